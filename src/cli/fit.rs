@@ -1,0 +1,46 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::files;
+use crate::eval::weights::Weights;
+use crate::game::Rule;
+use crate::lab::{fit, games};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files from `selfplay`; with none, the starting weights are written as they are
+    games: Vec<PathBuf>,
+    /// Where to write the weights
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Start from these weights, not from a rough formula
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// The rule that the weights are for; under renju each colour gets its own
+    #[arg(long, default_value = "freestyle")]
+    rule: Rule,
+    /// Passes over the games
+    #[arg(long, default_value_t = 6)]
+    epochs: u16,
+    /// Sets the order of the samples
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        files::ensure_distinct(&self.output, &self.games)?;
+        let start = self
+            .from
+            .map_or_else(|| Ok(fit::seed_weights()), |path| files::read(&path, Weights::from_bytes))?;
+        let records = games::read_files(&self.games)?;
+        let (weights, losses) = fit::fit(self.rule, &start, &records, self.epochs.into(), self.seed);
+        files::write(&self.output, &weights.to_bytes())?;
+        if let Some(losses) = losses {
+            writeln!(out, "held-out loss: value {:.4}, prior {:.4}", losses.value, losses.prior)?;
+        }
+        Ok(())
+    }
+}

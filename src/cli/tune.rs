@@ -1,0 +1,43 @@
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::options::{BoardOptions, EngineOptions, RunOptions, count};
+use crate::engine::Limits;
+use crate::lab::tune::{self, Plan};
+use crate::search::Params;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    board: BoardOptions,
+    /// Pairs of games to play
+    #[arg(long, default_value_t = 5000, value_parser = count())]
+    pairs: u64,
+    /// Nodes for each move
+    #[arg(long, default_value_t = 20_000)]
+    nodes: u64,
+    /// Limit each move by time instead, which weighs the cost of a node but does not repeat exactly
+    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
+    turn_ms: Option<u64>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let limits = match self.turn_ms {
+            Some(ms) => Limits::new().move_time(Duration::from_millis(ms)),
+            None => Limits::new().nodes(self.nodes).remembering(),
+        };
+        let BoardOptions { rule, size } = self.board;
+        let plan = Plan { rule, size, limits, pairs: self.pairs, seed: self.run.seed, jobs: self.run.jobs() };
+        for (tunable, value) in Params::TUNABLES.iter().zip(tune::run(&plan, self.engine.factory()?)?) {
+            writeln!(out, "{} {value}", tunable.name)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Judging positions and moves without a search.
+//!
+//! The search sees only [`Evaluator`]. A position knows nothing of evaluation: it logs what each move
+//! changed, and the evaluator catches up from that log when it is next asked for something.
+
+pub mod patterns;
+#[cfg(test)]
+mod tests;
+pub mod weights;
+
+use crate::game::Game;
+use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
+pub use patterns::PatternEvaluator as Evaluator;
+
+/// A value of this size is one unit of log-odds for the side to move.
+pub const VALUE_UNIT: i32 = 200;
+/// Values stay within this, well clear of proven results.
+pub const MAX_VALUE: i32 = 3000;
+/// A move with a prior higher by this much is e times as likely to be best.
+pub const PRIOR_UNIT: i32 = 64;
+
+/// A move and its prior, packed so that comparing two is one instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RatedMove(i32);
+
+impl RatedMove {
+    pub fn new(cell: Cell, prior: i32) -> Self {
+        Self(prior * Cell::COUNT as i32 + cell.index() as i32)
+    }
+
+    pub fn cell(self) -> Cell {
+        Cell::from_index(self.0 as usize)
+    }
+
+    pub fn prior(self) -> i32 {
+        self.0 >> Cell::COUNT.ilog2()
+    }
+}
+
+/// The expected score, from 0 to 1, of a side whose position has `value`.
+pub fn win_rate(value: i32) -> f32 {
+    1.0 / (1.0 + (-value as f32 / VALUE_UNIT as f32).exp())
+}
+
+/// The legal moves among which a search would choose, and whether they answer a threat.
+/// `None` if a five or a static win leaves nothing to weigh.
+pub fn candidates<R: RuleKind>(position: &mut Position<R>) -> Option<(Vec<Cell>, bool)> {
+    let us = position.side();
+    if position.static_win().is_some() || position.has(!us, Threat::Five) {
+        return None;
+    }
+    let defences = position.defences();
+    let cells: CellSet = defences.as_ref().map_or_else(|| position.near_cells(), |defences| defences.cells);
+    Some((cells.cells().filter(|&cell| !position.is_foul(cell, us)).collect(), defences.is_some()))
+}
+
+/// The [`candidates`] of `game` with their priors.
+pub fn priors(game: &Game, evaluator: &mut Evaluator) -> Vec<RatedMove> {
+    fn rate<R: RuleKind>(game: &Game, evaluator: &mut Evaluator) -> Vec<RatedMove> {
+        let mut position = Position::<R>::new(game);
+        let (cells, threatened) = candidates(&mut position).unwrap_or_default();
+        let mut moves: Vec<_> = cells.into_iter().map(|cell| RatedMove::new(cell, 0)).collect();
+        evaluator.reset(&position);
+        evaluator.rate_moves(&position, threatened, &mut moves);
+        moves
+    }
+    for_rule!(game.rule(), rate(game, evaluator))
+}

@@ -1,0 +1,123 @@
+//! Evaluation by pattern weights: a sum over the empty cells of a weight for each side's code there.
+
+use std::sync::Arc;
+
+use super::weights::{VALUE_FINENESS, Weights, layout};
+use super::{MAX_VALUE, RatedMove};
+use crate::game::{Color, Size};
+use crate::threat::{Cell, Position, RuleKind, Threat};
+
+pub struct PatternEvaluator {
+    weights: Arc<Weights>,
+    /// By ply: the sum if Black were to move, and if White were.
+    sums: [[i32; 2]; Size::MAX_AREA + 1],
+    /// The sums up to this ply belong to the line being searched.
+    current: usize,
+}
+
+impl PatternEvaluator {
+    pub fn new(weights: Arc<Weights>) -> Self {
+        Self { weights, sums: [[0; 2]; Size::MAX_AREA + 1], current: 0 }
+    }
+
+    /// Starts to follow `position`. It must not be undone past this point.
+    pub fn reset<R: RuleKind>(&mut self, position: &Position<R>) {
+        self.current = position.ply();
+        let sum = &mut self.sums[self.current];
+        *sum = [0; 2];
+        for cell in position.empty_cells().cells() {
+            for owner in Color::BOTH {
+                let value = self.weights.cell_value(position.code(cell, owner), owner);
+                *sum = [sum[0] + value[0], sum[1] + value[1]];
+            }
+        }
+    }
+
+    /// Must follow every undo.
+    #[inline]
+    pub fn rewind(&mut self, ply: usize) {
+        self.current = self.current.min(ply);
+    }
+
+    /// The worth of the position to the side to move.
+    pub fn value<R: RuleKind>(&mut self, position: &Position<R>) -> i32 {
+        let mut sum = self.sums[self.current];
+        while self.current < position.ply() {
+            for change in position.changes(self.current) {
+                for owner in Color::BOTH {
+                    let (old, new) = change.codes(owner);
+                    let (old, new) =
+                        (self.weights.cell_value(old, owner), self.weights.cell_value(new, owner));
+                    sum = [sum[0] + new[0] - old[0], sum[1] + new[1] - old[1]];
+                }
+            }
+            self.current += 1;
+            self.sums[self.current] = sum;
+        }
+        let threats = self.weights.block(position.side())[threats_feature(position)];
+        ((sum[position.side().index()] + i32::from(threats)) / VALUE_FINENESS).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    /// Adds its prior to each move.
+    pub fn rate_moves<R: RuleKind>(
+        &mut self,
+        position: &Position<R>,
+        threatened: bool,
+        moves: &mut [RatedMove],
+    ) {
+        let block = self.weights.block(position.side());
+        let features = prior_features(position, threatened);
+        for rated in moves {
+            let prior: i32 = features(rated.cell()).iter().map(|&feature| i32::from(block[feature])).sum();
+            *rated = RatedMove::new(rated.cell(), rated.prior() + prior);
+        }
+    }
+}
+
+/// The weight that stands for the kinds of threat that each side has.
+#[inline]
+pub fn threats_feature<R: RuleKind>(position: &Position<R>) -> usize {
+    const KINDS: [Threat; 5] = [
+        Threat::OpenThree,
+        Threat::DoubleThree,
+        Threat::BuildingFour,
+        Threat::FourThree,
+        Threat::WinningFour,
+    ];
+    let kinds =
+        |color| KINDS.iter().fold(0, |bits, &threat| bits << 1 | usize::from(position.has(color, threat)));
+    layout::THREATS + (kinds(position.side()) << 5 | kinds(!position.side()))
+}
+
+/// The weights whose sum is a move's prior.
+#[inline]
+pub fn prior_features<R: RuleKind>(position: &Position<R>, threatened: bool) -> impl Fn(Cell) -> [usize; 4] {
+    let (us, tables) = (position.side(), layout::PRIOR[usize::from(threatened)]);
+    let recent = [position.recent_move(1), position.recent_move(2)];
+    move |cell| {
+        [
+            tables[0] + position.code(cell, us).index(),
+            tables[1] + position.code(cell, !us).index(),
+            layout::OFFSET[0] + offset_class(cell, recent[0]),
+            layout::OFFSET[1] + offset_class(cell, recent[1]),
+        ]
+    }
+}
+
+/// Below 64, and the same for all far cells. [`Cell::NONE`] is far from every cell.
+#[inline]
+pub fn offset_class(cell: Cell, from: Cell) -> usize {
+    // Differences wrap around the grid, but no board is wide enough to bring a far cell near.
+    const ORIGIN: Cell = Cell::from_index(Cell::COUNT / 2 + 16);
+    static CLASSES: [u8; Cell::COUNT] = {
+        let (mut classes, mut index) = ([0; Cell::COUNT], 0);
+        while index < Cell::COUNT {
+            let (dx, dy) = Cell::from_index(index + ORIGIN.index()).gaps(ORIGIN);
+            let (far, near) = if dx > dy { (dx, dy) } else { (dy, dx) };
+            classes[index] = if far > 4 { 0 } else { (far * 8 + near) as u8 };
+            index += 1;
+        }
+        classes
+    };
+    usize::from(CLASSES[cell.index().wrapping_sub(from.index()) % Cell::COUNT]) % 64
+}

@@ -1,0 +1,148 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::GameError;
+
+/// An intersection, counted from 0. As text it is `h8`: the letter is `x` and the number is `y + 1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point {
+    /// The column.
+    pub x: u8,
+    /// The row.
+    pub y: u8,
+}
+
+impl Point {
+    /// The point in column `x` and row `y`.
+    pub const fn new(x: u8, y: u8) -> Self {
+        Self { x, y }
+    }
+
+    /// The point `count` steps away, unless a coordinate leaves the range of `u8`.
+    pub(crate) fn step(self, (dx, dy): (i32, i32), count: i32) -> Option<Self> {
+        let x = u8::try_from(i32::from(self.x) + dx * count).ok()?;
+        let y = u8::try_from(i32::from(self.y) + dy * count).ok()?;
+        Some(Self { x, y })
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (b'a'..=b'z').nth(usize::from(self.x)) {
+            Some(letter) => write!(f, "{}{}", char::from(letter), u32::from(self.y) + 1),
+            None => write!(f, "({},{})", self.x, self.y),
+        }
+    }
+}
+
+impl FromStr for Point {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let parse = || {
+            let (letter, digits) = text.as_bytes().split_first()?;
+            if !letter.is_ascii_alphabetic() || !digits.iter().all(u8::is_ascii_digit) {
+                return None;
+            }
+            let row: u8 = text[1..].parse().ok()?;
+            Some(Self::new(letter.to_ascii_lowercase() - b'a', row.checked_sub(1)?))
+        };
+        parse().ok_or_else(|| GameError::NotAPoint(text.chars().take(20).collect()))
+    }
+}
+
+/// Reads moves such as `h8i9`, packed or set apart by spaces or commas.
+pub(crate) fn parse_moves(text: &str) -> Result<Vec<Point>, GameError> {
+    let mut moves = Vec::new();
+    for mut word in text.split(|c: char| c.is_whitespace() || c == ',') {
+        while !word.is_empty() {
+            let next_letter = word.char_indices().skip(1).find(|(_, c)| c.is_alphabetic());
+            let (point, rest) = word.split_at(next_letter.map_or(word.len(), |(at, _)| at));
+            moves.push(point.parse()?);
+            word = rest;
+        }
+    }
+    Ok(moves)
+}
+
+pub(crate) fn format_moves(moves: &[Point], separator: &str) -> String {
+    moves.iter().map(Point::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// The dimensions of a board, each from 5 to 22. The default is 15x15.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    width: u8,
+    height: u8,
+}
+
+impl Size {
+    pub(crate) const MIN_SIDE: usize = 5;
+    pub(crate) const MAX_SIDE: usize = 22;
+    pub(crate) const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
+
+    /// A board of `width` columns and `height` rows.
+    ///
+    /// # Errors
+    /// If a side is out of range.
+    pub fn new(width: usize, height: usize) -> Result<Self, GameError> {
+        let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
+        if sides.contains(&width) && sides.contains(&height) {
+            Ok(Self { width: width as u8, height: height as u8 })
+        } else {
+            Err(GameError::BadSize { width, height })
+        }
+    }
+
+    /// The number of columns.
+    pub const fn width(self) -> usize {
+        self.width as usize
+    }
+
+    /// The number of rows.
+    pub const fn height(self) -> usize {
+        self.height as usize
+    }
+
+    /// Whether `point` lies on the board.
+    pub const fn contains(self, point: Point) -> bool {
+        point.x < self.width && point.y < self.height
+    }
+
+    pub(crate) const fn area(self) -> usize {
+        self.width() * self.height()
+    }
+
+    pub(crate) const fn centre(self) -> Point {
+        Point::new(self.width / 2, self.height / 2)
+    }
+
+    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point::new(x, y)))
+    }
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { width: 15, height: 15 }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// Reads `15` or `22x9`.
+impl FromStr for Size {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        match (width.parse(), height.parse()) {
+            (Ok(width), Ok(height)) => Self::new(width, height),
+            _ => Err(GameError::NotASize(text.chars().take(20).collect())),
+        }
+    }
+}

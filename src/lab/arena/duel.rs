@@ -1,0 +1,144 @@
+//! One refereed game between two engines.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::brain::Brain;
+use crate::game::{Color, Game, Outcome, Point};
+
+const START_LIMIT: Duration = Duration::from_secs(10);
+/// For a move under a node limit alone, which only a silent engine should exceed.
+const UNTIMED_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct Entrant {
+    pub command: String,
+    /// `key value` pairs, sent as `INFO` before each game.
+    pub info: Vec<String>,
+}
+
+pub struct Conditions {
+    pub turn: Option<Duration>,
+    pub clock: Option<Duration>,
+    pub nodes: Option<u64>,
+    /// How late a move may be.
+    pub grace: Duration,
+    /// A game is drawn at this many stones.
+    pub draw_at: usize,
+}
+
+pub struct Played {
+    pub game: Game,
+    /// For each stone; zero in the opening.
+    pub times: Vec<Duration>,
+    pub winner: Option<Color>,
+    /// Which entrant forfeited, and why.
+    pub forfeit: Option<(usize, String)>,
+}
+
+/// The first entrant plays `first`. A process is kept for the next game unless it forfeits.
+pub fn play(
+    entrants: &[Entrant; 2],
+    brains: &mut [Option<Brain>; 2],
+    first: Color,
+    opening: &Game,
+    conditions: &Conditions,
+) -> Played {
+    let times = vec![Duration::ZERO; opening.moves().len()];
+    let mut played = Played { game: opening.clone(), times, winner: None, forfeit: None };
+    match referee(entrants, brains, first, &mut played, conditions) {
+        Ok(()) => played.winner = played.game.outcome().and_then(Outcome::winner),
+        Err((culprit, error)) => {
+            brains[culprit] = None;
+            played.winner = Some(if culprit == 0 { !first } else { first });
+            played.forfeit = Some((culprit, format!("{error:#}")));
+        }
+    }
+    played
+}
+
+fn referee(
+    entrants: &[Entrant; 2],
+    brains: &mut [Option<Brain>; 2],
+    first: Color,
+    played: &mut Played,
+    conditions: &Conditions,
+) -> Result<(), (usize, anyhow::Error)> {
+    let Played { game, times, .. } = played;
+    let mut ready = Vec::new();
+    for (seat, brain) in brains.iter_mut().enumerate() {
+        ready.push(start(brain, &entrants[seat], game, conditions).map_err(|error| (seat, error))?);
+    }
+    let (opening_len, mut used) = (game.moves().len(), [Duration::ZERO; 2]);
+    while game.outcome().is_none() && game.moves().len() < conditions.draw_at {
+        let seat = usize::from(game.to_move() != first);
+        let left = conditions.clock.map(|clock| clock.saturating_sub(used[seat]));
+        let overrun = conditions.clock.map_or(Duration::ZERO, |clock| used[seat].saturating_sub(clock));
+        let limit = left.into_iter().chain(conditions.turn).min().unwrap_or(UNTIMED_LIMIT);
+        let began = Instant::now();
+        ready[seat].send(&request(game, game.moves().len() < opening_len + 2, left));
+        let reply = ready[seat].expect((limit + conditions.grace).saturating_sub(overrun), read_pair);
+        let took = began.elapsed();
+        reply.and_then(|pair| make_move(game, pair)).map_err(|error| (seat, error))?;
+        used[seat] += took;
+        times.push(took);
+    }
+    Ok(())
+}
+
+fn start<'a>(
+    brain: &'a mut Option<Brain>,
+    entrant: &Entrant,
+    game: &Game,
+    conditions: &Conditions,
+) -> Result<&'a Brain> {
+    let brain = match brain {
+        Some(brain) => brain,
+        None => brain.insert(Brain::launch(&entrant.command)?),
+    };
+    let (width, height) = (game.size().width(), game.size().height());
+    brain.send(&[if width == height {
+        format!("START {width}")
+    } else {
+        format!("RECTSTART {width},{height}")
+    }]);
+    brain.expect(START_LIMIT, |line| (line == "OK").then_some(())).context("at START")?;
+    let mut info = vec![
+        format!("rule {}", game.rule().code()),
+        format!("timeout_turn {}", conditions.turn.or(conditions.clock).unwrap_or(UNTIMED_LIMIT).as_millis()),
+        format!("timeout_match {}", conditions.clock.unwrap_or_default().as_millis()),
+        "max_memory 367001600".to_owned(),
+        "game_type 1".to_owned(),
+    ];
+    info.extend(conditions.nodes.map(|nodes| format!("max_node {nodes}")));
+    brain.send(&info.iter().chain(&entrant.info).map(|pair| format!("INFO {pair}")).collect::<Vec<_>>());
+    Ok(brain)
+}
+
+fn request(game: &Game, is_first: bool, left: Option<Duration>) -> Vec<String> {
+    let mut lines: Vec<_> =
+        left.map(|left| format!("INFO time_left {}", left.as_millis().max(1))).into_iter().collect();
+    match game.moves().last() {
+        Some(last) if !is_first => lines.push(format!("TURN {},{}", last.x, last.y)),
+        _ => {
+            let field = |point: Point| if game.stone(point) == Some(game.to_move()) { 1 } else { 2 };
+            lines.push("BOARD".to_owned());
+            lines.extend(
+                game.moves().iter().map(|&point| format!("{},{},{}", point.x, point.y, field(point))),
+            );
+            lines.push("DONE".to_owned());
+        }
+    }
+    lines
+}
+
+fn read_pair(line: &str) -> Option<(i64, i64)> {
+    let (x, y) = line.split_once(',')?;
+    x.trim().parse().ok().zip(y.trim().parse().ok())
+}
+
+fn make_move(game: &mut Game, (x, y): (i64, i64)) -> Result<()> {
+    let (column, row) =
+        u8::try_from(x).ok().zip(u8::try_from(y).ok()).ok_or_else(|| anyhow!("{x},{y} is off the board"))?;
+    game.play(Point::new(column, row)).with_context(|| format!("it played {x},{y}"))
+}

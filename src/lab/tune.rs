@@ -1,0 +1,79 @@
+//! Tunes the search parameters by SPSA: nudge them all at random, play a pair, move towards the winner.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::openings::{Balance, balanced};
+use super::workers;
+use crate::engine::{Engine, Limits};
+use crate::game::{Color, Game, Outcome, Rule, Size};
+use crate::search::{Params, Score};
+
+/// The nudge, as a share of a parameter's range.
+const NUDGE: f32 = 0.15;
+/// The step for a pair won twice, as a share of the nudge. It falls to a third by the end.
+const STEP: f32 = 0.03;
+const DRAW_AT: usize = 120;
+
+pub struct Plan {
+    pub rule: Rule,
+    pub size: Size,
+    pub limits: Limits,
+    pub pairs: u64,
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+/// Returns the tuned value of each of [`Params::TUNABLES`].
+pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i32>> {
+    let mut start = new_engine().params;
+    let values: Vec<f32> =
+        Params::TUNABLES.iter().map(|tunable| *(tunable.field)(&mut start) as f32).collect();
+    let values = Mutex::new(values);
+    let lock = || values.lock().unwrap_or_else(PoisonError::into_inner);
+    let new_worker = || {
+        let mut engines = [new_engine(), new_engine()];
+        move |&pair: &u64| {
+            let mut rng = super::rng_for(plan.seed, pair);
+            let signed = |range: i32| NUDGE * range as f32 * if rng.bool() { 1.0 } else { -1.0 };
+            let nudges: Vec<f32> =
+                Params::TUNABLES.iter().map(|each| each.max - each.min).map(signed).collect();
+            for (engine, sign) in engines.iter_mut().zip([1.0, -1.0]) {
+                for ((tunable, value), nudge) in Params::TUNABLES.iter().zip(lock().iter()).zip(&nudges) {
+                    engine.params.set(tunable.name, (value + sign * nudge).round() as i32);
+                }
+            }
+            let balance = Balance { nodes: 4000, ..Balance::FOR_MATCHES };
+            let opening = balanced(&mut engines[0], plan.rule, plan.size, balance, &mut rng)?;
+            let mut lead = 0.0;
+            for color in Color::BOTH {
+                let winner = play(&mut engines, color, opening.clone(), &plan.limits)?;
+                lead += winner.map_or(0.0, |winner| if winner == color { 0.5 } else { -0.5 });
+            }
+            let step = STEP * lead / (1.0 + 2.0 * pair as f32 / plan.pairs as f32);
+            for ((tunable, value), nudge) in Params::TUNABLES.iter().zip(lock().iter_mut()).zip(&nudges) {
+                *value = (*value + step * nudge).clamp(tunable.min as f32, tunable.max as f32);
+            }
+            Ok(())
+        }
+    };
+    workers::run(&(0..plan.pairs).collect::<Vec<_>>(), plan.jobs, new_worker, |(), _| {
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(lock().iter().map(|value| value.round() as i32).collect())
+}
+
+/// The winner, with the first engine playing `first`. A proven win ends the game.
+fn play(engines: &mut [Engine; 2], first: Color, mut game: Game, limits: &Limits) -> Result<Option<Color>> {
+    engines.iter_mut().for_each(Engine::forget);
+    while game.outcome().is_none() && game.moves().len() < DRAW_AT {
+        let found = engines[usize::from(game.to_move() != first)].think(&game, limits)?;
+        if let Score::Win(_) = found.score {
+            return Ok(Some(game.to_move()));
+        }
+        game.play(found.best)?;
+    }
+    Ok(game.outcome().and_then(Outcome::winner))
+}

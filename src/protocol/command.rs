@@ -1,0 +1,114 @@
+//! Commands, and the reading of a single line.
+
+use super::settings::Setting;
+use super::stones::Owner;
+use crate::game::{Point, Size};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Start(Size),
+    Restart,
+    Begin,
+    Turn(Point),
+    Board(Vec<(Point, Owner)>),
+    Takeback(Point),
+    Play(Point),
+    Set(Setting),
+    About,
+    Stop,
+    End,
+    /// To be answered with `ERROR` and this text.
+    Malformed(String),
+    /// Likewise, but `INFO` has no reply, so the complaint must wait.
+    MalformedSetting(String),
+    Unknown(String),
+}
+
+impl Command {
+    pub fn asks_for_move(&self) -> bool {
+        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_))
+    }
+
+    /// Reads a command of one line. `None` if the line needs no action.
+    pub fn parse(word: &str, rest: &str) -> Option<Self> {
+        let bare = |command| {
+            if rest.is_empty() { Ok(command) } else { Err(format!("{} is not expected", quote(rest))) }
+        };
+        let parsed = match word {
+            "START" | "RECTSTART" => size(rest).map(Self::Start),
+            "RESTART" => bare(Self::Restart),
+            "BEGIN" => bare(Self::Begin),
+            "TURN" => point(rest).map(Self::Turn),
+            "TAKEBACK" => point(rest).map(Self::Takeback),
+            "PLAY" => point(rest).map(Self::Play),
+            "ABOUT" => Ok(Self::About),
+            "STOP" | "YXSTOP" => Ok(Self::Stop),
+            "END" => Ok(Self::End),
+            "INFO" => {
+                return Setting::parse(rest)
+                    .map_or_else(|why| Some(Self::MalformedSetting(why)), |s| s.map(Self::Set));
+            }
+            _ => Ok(Self::Unknown(quote(word))),
+        };
+        Some(parsed.unwrap_or_else(|why| Self::Malformed(format!("{word}: {why}"))))
+    }
+}
+
+/// Splits off the first word, in capitals.
+pub fn first_word(line: &str) -> (String, &str) {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.to_ascii_uppercase(), rest.trim())
+}
+
+/// Input made fit to show in a reply: short, and plain ASCII.
+pub fn quote(text: &str) -> String {
+    const SHOWN: usize = 32;
+    let shown: String =
+        text.chars().take(SHOWN).map(|c| if c == ' ' || c.is_ascii_graphic() { c } else { '?' }).collect();
+    format!("'{shown}{}'", if text.chars().count() > SHOWN { "..." } else { "" })
+}
+
+/// Whole numbers set apart by commas, or by spaces if there is no comma.
+fn numbers(text: &str) -> Result<Vec<i64>, String> {
+    let fields: Vec<&str> =
+        if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
+    fields.into_iter().map(|field| number(field.trim())).collect()
+}
+
+pub fn number(text: &str) -> Result<i64, String> {
+    text.parse().map_err(|_| format!("{} is not a whole number that fits 64 bits", quote(text)))
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let (&[width, height] | &[width @ height]) = numbers(text)?.as_slice() else {
+        return Err(format!("expected a size such as 15 or 22,9, got {}", quote(text)));
+    };
+    match (usize::try_from(width), usize::try_from(height)) {
+        (Ok(width), Ok(height)) => Size::new(width, height).map_err(|error| error.to_string()),
+        _ => Err(format!("bad size {}: a side cannot be negative", quote(text))),
+    }
+}
+
+fn point(text: &str) -> Result<Point, String> {
+    match numbers(text)?[..] {
+        [x, y] => coordinates(x, y),
+        _ => Err(format!("expected x,y, got {}", quote(text))),
+    }
+}
+
+/// One line of a `BOARD` block.
+pub fn stone(text: &str) -> Result<(Point, Owner), String> {
+    match numbers(text)?[..] {
+        [x, y, 1] => Ok((coordinates(x, y)?, Owner::Engine)),
+        [x, y, 2] => Ok((coordinates(x, y)?, Owner::Opponent)),
+        [_, _, field] => Err(format!("the third field is {field}, not 1 (own) or 2 (opponent's)")),
+        _ => Err(format!("expected x,y,field or DONE, got {}", quote(text))),
+    }
+}
+
+fn coordinates(x: i64, y: i64) -> Result<Point, String> {
+    match (u8::try_from(x), u8::try_from(y)) {
+        (Ok(x), Ok(y)) => Ok(Point::new(x, y)),
+        _ => Err(format!("{x},{y} is off the board")),
+    }
+}

@@ -1,0 +1,58 @@
+//! What must hold for any input at all; shared by the fuzzer and the tests.
+
+use std::time::Instant;
+
+use super::command::Command;
+use super::inbox::{Inbox, Letter};
+use super::parser::Parser;
+use super::session::Session;
+use super::settings::Setting;
+use crate::engine::Engine;
+
+const MAX_COMMANDS: usize = 500;
+
+fn parse(input: &[u8], chunk_len: usize) -> Vec<Command> {
+    let (mut parser, mut commands) = (Parser::default(), Vec::new());
+    input.chunks(chunk_len).for_each(|chunk| parser.feed(chunk, &mut commands));
+    parser.finish(&mut commands);
+    commands
+}
+
+/// Runs `input` with short searches, and returns the output.
+///
+/// # Panics
+/// If parsing depends on how reads split the input, a reply is missing, or a line is not protocol.
+pub fn check_session(input: &[u8]) -> String {
+    let mut commands = parse(input, input.len().max(1));
+    assert_eq!(commands, parse(input, 3));
+    commands.truncate(
+        commands
+            .iter()
+            .position(|command| *command == Command::End)
+            .unwrap_or(MAX_COMMANDS)
+            .min(MAX_COMMANDS),
+    );
+    commands.retain(|command| !matches!(command, Command::Set(Setting::Nodes(_))));
+    let is_silent = |command: &&Command| {
+        matches!(command, Command::Set(_) | Command::Stop | Command::MalformedSetting(_))
+    };
+    let replies_due = commands.len() - commands.iter().filter(is_silent).count();
+
+    let (inbox, mut output) = (Inbox::default(), Vec::new());
+    let commands = [Command::Set(Setting::Nodes(200))].into_iter().chain(commands);
+    inbox.deliver(commands.map(|command| Letter { command, arrived: Instant::now(), is_late: false }), true);
+    Session::new(Engine::new(), &mut output).run(&inbox).expect("memory takes any write");
+
+    let output = String::from_utf8(output).expect("replies are text");
+    for line in output.lines() {
+        let is_move =
+            line.split_once(',').is_some_and(|(x, y)| x.parse::<u8>().is_ok() && y.parse::<u8>().is_ok());
+        let is_word = line == "OK"
+            || ["ERROR ", "UNKNOWN ", "MESSAGE ", "name="].iter().any(|word| line.starts_with(word));
+        assert!((is_move || is_word) && line.is_ascii() && line.len() < 1000, "{line:?}");
+    }
+    let replies =
+        output.lines().filter(|line| !line.starts_with("MESSAGE") && !line.starts_with("ERROR INFO "));
+    assert_eq!(replies.count(), replies_due);
+    output
+}

@@ -1,0 +1,34 @@
+//! Iterative-deepening principal variation search, with a search of fours at its leaves.
+//!
+//! Pruning may hide a win, but never invents one: a node scores as lost only when every legal move was
+//! refuted or lies outside an exact defence set.
+
+mod budget;
+mod history;
+mod horizon;
+mod node;
+mod params;
+mod picker;
+mod pruning;
+mod root;
+mod score;
+mod searcher;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use budget::Budget;
+pub use history::History;
+pub use params::Params;
+pub use root::{Findings, search};
+pub use score::Score;
+pub use searcher::Resources;
+pub use table::Table;
+
+/// Depths are counted in fractions of a ply.
+type Depth = i32;
+const PLY: Depth = 32;
+/// The deepest iteration, in plies.
+pub const MAX_DEPTH: u32 = 100;
+/// No line is followed further than this.
+const MAX_PLY: usize = 160;

@@ -1,0 +1,262 @@
+//! One node of the main search: settle it, probe the table, prune, try moves, store.
+
+use arrayvec::ArrayVec;
+
+use super::picker::{Candidate, Picker};
+use super::pruning::{Node, NodeKind};
+use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, win_at};
+use super::searcher::Searcher;
+use super::table::{Bound, Entry};
+use super::{Depth, MAX_PLY, PLY};
+use crate::threat::{Cell, Defences, RuleKind, Threat};
+
+impl<R: RuleKind> Searcher<'_, R> {
+    /// The score for the side to move; a bound if it lies outside the window.
+    pub(super) fn search(&mut self, alpha: i32, beta: i32, depth: Depth, kind: NodeKind) -> i32 {
+        let ply = self.ply();
+        self.plies[ply].line.clear();
+        if let Some(win) = self.position.static_win() {
+            self.end_line(win.cell);
+            return win_at(ply + win.plies);
+        }
+        if self.stopped || self.position.is_full() || ply + 1 >= MAX_PLY {
+            return 0;
+        }
+        // No line from here can beat a quicker result that is already known.
+        let (alpha, beta) = (alpha.max(loss_at(ply + 2)), beta.min(win_at(ply + 3)));
+        if alpha >= beta {
+            alpha
+        } else if self.position.has(!self.position.side(), Threat::Five) {
+            self.answer_four(alpha, beta, depth, kind)
+        } else if depth <= 0 {
+            self.horizon(alpha, beta)
+        } else {
+            let (table_move, excluded) = (Cell::NONE, Cell::NONE);
+            self.interior(Node {
+                alpha,
+                beta,
+                depth,
+                kind,
+                improving: false,
+                threatened: false,
+                table_move,
+                excluded,
+            })
+        }
+    }
+
+    /// The reply is forced, so the node costs no evaluation, no table slot and no depth.
+    fn answer_four(&mut self, alpha: i32, beta: i32, depth: Depth, kind: NodeKind) -> i32 {
+        let ply = self.ply();
+        self.plies[ply].eval = -self.plies[ply - 1].eval;
+        let depth = if depth > 0 { depth + self.with.params.four_extension } else { depth };
+        let mut best = loss_at(ply + 2);
+        for block in self.position.five_blocks().into_iter().flatten() {
+            if best < beta && !self.is_foul(block) {
+                let score = -self
+                    .after(block, |next| next.search(-beta, -alpha.max(best), depth, kind.first_child()));
+                if score > best {
+                    best = score;
+                    self.extend_line(block);
+                }
+            }
+        }
+        best
+    }
+
+    fn interior(&mut self, mut node: Node) -> i32 {
+        let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
+        let entry = self.with.table.probe(key, ply);
+        if let Some(entry) =
+            entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, node.depth))
+        {
+            return entry.score;
+        }
+        let defences = self.position.defences();
+        if let Some(lost) = defences.as_ref().filter(|defences| defences.cells.first().is_none()) {
+            return loss_at(ply + lost.plies);
+        }
+        let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
+        self.plies[ply].eval = eval;
+        self.plies[ply + 2].killer = Cell::NONE;
+        node.improving = ply < 2 || eval > self.plies[ply - 2].eval;
+        node.threatened = defences.is_some();
+        node.table_move = entry.map_or(Cell::NONE, |entry| entry.best);
+        if let Some(score) = self.prune_node(&node, eval, entry) {
+            return score;
+        }
+        if node.table_move == Cell::NONE && node.depth >= 3 * PLY {
+            node.depth -= params.no_table_move_reduction.min(node.depth - PLY);
+        }
+        let extension = match self.test_singularity(&node, entry, defences.as_ref()) {
+            Singularity::OthersFailHigh(score) => return score,
+            Singularity::Singular => params.singular_extension,
+            Singularity::Ordinary => 0,
+        };
+        let (score, best) = self.try_moves(node, defences.as_ref(), extension);
+        if !self.stopped {
+            let bound = match best {
+                _ if score >= node.beta => Bound::Lower,
+                Cell::NONE => Bound::Upper,
+                _ => Bound::Exact,
+            };
+            self.with.table.store(key, ply, Entry { best, score, eval, depth: node.depth, bound });
+        }
+        score
+    }
+
+    /// Cuts a node whose evaluation lies far outside the window.
+    fn prune_node(&mut self, node: &Node, eval: i32, entry: Option<Entry>) -> Option<i32> {
+        if node.kind == NodeKind::Pv || is_proven(node.beta) {
+            return None;
+        }
+        let searched = entry.filter(|entry| !is_proven(entry.score) && entry.bounds(entry.score > eval));
+        let guess = searched.map_or(eval, |entry| entry.score);
+        if guess - node.futility_margin(self.with.params) >= node.beta {
+            if entry.is_none() {
+                self.store_leaf(eval, eval, Bound::None, Cell::NONE);
+            }
+            return Some(i32::midpoint(guess, node.beta));
+        }
+        (guess + node.razor_margin(self.with.params) <= node.alpha).then(|| {
+            match self.search_fours(eval, entry) {
+                score if is_win(score) => score,
+                _ => guess,
+            }
+        })
+    }
+
+    /// Searches the other moves shallowly, to learn whether the table's move is the only good one.
+    fn test_singularity(
+        &mut self,
+        node: &Node,
+        entry: Option<Entry>,
+        defences: Option<&Defences>,
+    ) -> Singularity {
+        let params = self.with.params;
+        let is_trusted = |entry: &Entry| {
+            entry.best != Cell::NONE
+                && entry.bounds(true)
+                && !is_proven(entry.score)
+                && entry.depth + 3 * PLY >= node.depth
+        };
+        let Some(entry) = entry.filter(|entry| node.depth >= params.singular_depth && is_trusted(entry))
+        else {
+            return Singularity::Ordinary;
+        };
+        let beta = entry.score - params.singular_margin * node.depth / PLY;
+        let kind = if node.kind == NodeKind::Cut { NodeKind::Cut } else { NodeKind::All };
+        let others =
+            Node { alpha: beta - 1, beta, depth: node.depth / 2, kind, excluded: entry.best, ..*node };
+        let score = self.try_moves(others, defences, 0).0;
+        let ply = self.ply();
+        self.plies[ply].line.clear();
+        if score < beta {
+            Singularity::Singular
+        } else if beta >= node.beta && !is_loss(node.beta) {
+            Singularity::OthersFailHigh(beta)
+        } else {
+            Singularity::Ordinary
+        }
+    }
+
+    /// Returns the score, and the move that raised alpha if one did.
+    fn try_moves(
+        &mut self,
+        mut node: Node,
+        defences: Option<&Defences>,
+        table_move_extension: Depth,
+    ) -> (i32, Cell) {
+        let (ply, params) = (self.ply(), self.with.params);
+        let cells = defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells);
+        let mut picker = Picker::new(cells, node.threatened, node.table_move);
+        let (move_limit, gap_limit) = (node.move_limit(params), node.gap_limit(params));
+        let (mut best_score, mut best) = (-INFINITY, Cell::NONE);
+        let (mut count, mut tried) = (0, ArrayVec::<Cell, 16>::new());
+        while is_loss(best_score) || count < move_limit {
+            let Some(candidate) = picker.next(self, is_loss(best_score)) else { break };
+            if candidate.cell == node.excluded || self.is_foul(candidate.cell) {
+                continue;
+            }
+            if !is_loss(best_score) && candidate.gap > gap_limit {
+                break;
+            }
+            if count >= move_limit + params.patience && node.alpha >= LIKELY_LOSS {
+                // Finishing the proof would not change the parent's choice.
+                return (LIKELY_LOSS, best);
+            }
+            count += 1;
+            let extension = if candidate.cell == node.table_move { table_move_extension } else { 0 };
+            let score = self.search_move(&node, candidate, count, extension);
+            if self.stopped {
+                return (0, Cell::NONE);
+            }
+            best_score = best_score.max(score);
+            if score > node.alpha {
+                best = candidate.cell;
+                if node.kind == NodeKind::Pv {
+                    self.extend_line(best);
+                }
+                if score >= node.beta {
+                    self.plies[ply].killer = best;
+                    self.with.history.record_cutoff(self.position.side(), best, &tried, node.depth);
+                    break;
+                }
+                node.alpha = score;
+                if node.depth > 3 * PLY {
+                    node.depth -= params.alpha_raised_reduction;
+                }
+            }
+            let _ = tried.try_push(candidate.cell);
+        }
+        // With nothing better, a defender plays some other move and Black in renju a foul.
+        (best_score.max(loss_at(ply + defences.map_or(2, |defences| defences.plies))), best)
+    }
+
+    /// Searches the `count`th move: shallowly and with a null window first, unless it is the first.
+    pub(super) fn search_move(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        count: i32,
+        extension: Depth,
+    ) -> i32 {
+        let params = self.with.params;
+        let threat = self.position.threat(candidate.cell, self.position.side());
+        let is_defence = node.threatened && threat < Threat::Four;
+        let depth = node.depth - PLY
+            + extension.max(params.threat_extension * i32::from(is_defence && node.depth > PLY));
+        let Node { alpha, beta, kind, .. } = *node;
+        self.after(candidate.cell, |next| {
+            if count == 1 {
+                return -next.search(-beta, -alpha, depth, kind.first_child());
+            }
+            let reduced = (depth - node.reduction(params, count, candidate, threat)).max(depth.min(1));
+            let mut score = -next.search(-alpha - 1, -alpha, reduced, NodeKind::Cut);
+            if score > alpha && reduced < depth && !is_win(score) {
+                let kind = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
+                score = -next.search(-alpha - 1, -alpha, depth, kind);
+            }
+            if score > alpha && kind == NodeKind::Pv {
+                let full = -next.search(-beta, -alpha, depth, NodeKind::Pv);
+                // A proof stands even if the wider search prunes its way past it.
+                score = if is_win(score) { score.max(full) } else { full };
+            }
+            score
+        })
+    }
+}
+
+enum Singularity {
+    Ordinary,
+    Singular,
+    /// Another move also reaches this score, which is at least beta.
+    OthersFailHigh(i32),
+}
+
+/// Whether a table entry answers a null-window search. A proof holds at any depth.
+pub(super) fn settles(entry: &Entry, beta: i32, depth: Depth) -> bool {
+    let fails_high = entry.score >= beta;
+    let is_proof = if fails_high { is_win(entry.score) } else { is_loss(entry.score) };
+    entry.bounds(fails_high) && (entry.depth >= depth || is_proof)
+}

@@ -1,0 +1,119 @@
+//! The state of one searching thread.
+
+use arrayvec::ArrayVec;
+
+use super::picker::MoveList;
+use super::{Budget, History, MAX_PLY, Params, Table};
+use crate::eval::Evaluator;
+use crate::game::Game;
+use crate::threat::{Cell, Position, RuleKind};
+
+/// What a search borrows. Only the table is shared between threads.
+pub struct Resources<'a> {
+    pub table: &'a Table,
+    pub params: &'a Params,
+    pub budget: &'a Budget,
+    pub evaluator: &'a mut Evaluator,
+    pub history: &'a mut History,
+    /// Polled every few hundred nodes; true ends the search.
+    pub interrupted: &'a mut dyn FnMut() -> bool,
+}
+
+pub(super) type Line = ArrayVec<Cell, MAX_PLY>;
+
+/// What the search keeps for each ply of the current line.
+#[derive(Default)]
+pub(super) struct PlyState {
+    pub eval: i32,
+    pub killer: Cell,
+    pub moves: MoveList,
+    pub line: Line,
+}
+
+/// Even with no time at all, a search takes enough nodes to see the plainest tactics.
+const LEAST_NODES: u64 = 512;
+/// Polls start close together, because the first nodes wait for the table's pages.
+const POLL_INTERVALS: (u64, u64) = (8, 256);
+
+pub(super) struct Searcher<'a, R> {
+    pub position: Position<R>,
+    pub with: Resources<'a>,
+    pub plies: Vec<PlyState>,
+    /// Positions entered, each time that one is.
+    pub nodes: u64,
+    pub deepest: usize,
+    /// Once set, every score on the way back up is meaningless.
+    pub stopped: bool,
+    next_poll: u64,
+}
+
+impl<'a, R: RuleKind> Searcher<'a, R> {
+    pub fn new(game: &Game, with: Resources<'a>) -> Self {
+        let position = Position::new(game);
+        with.evaluator.reset(&position);
+        let mut plies = Vec::new();
+        plies.resize_with(MAX_PLY + 1, PlyState::default);
+        let next_poll = POLL_INTERVALS.0.min(with.budget.nodes);
+        Self { position, with, plies, nodes: 0, deepest: 0, stopped: false, next_poll }
+    }
+
+    #[inline]
+    pub fn ply(&self) -> usize {
+        self.position.ply()
+    }
+
+    /// Runs `visit` in the position after `cell`.
+    #[inline]
+    pub fn after<T>(&mut self, cell: Cell, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.enter(cell);
+        let result = visit(self);
+        self.position.undo();
+        self.with.evaluator.rewind(self.position.ply());
+        result
+    }
+
+    fn enter(&mut self, cell: Cell) {
+        self.with.table.prefetch(self.position.key_after(cell));
+        self.position.make(cell);
+        self.deepest = self.deepest.max(self.ply());
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let budget = self.with.budget;
+        self.next_poll =
+            (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1)).min(budget.nodes);
+        self.stopped |= self.nodes >= budget.nodes
+            || (self.nodes >= LEAST_NODES && budget.is_out_of_time())
+            || (self.with.interrupted)();
+    }
+
+    pub fn is_foul(&mut self, cell: Cell) -> bool {
+        self.position.is_foul(cell, self.position.side())
+    }
+
+    pub fn evaluate(&mut self) -> i32 {
+        self.with.evaluator.value(&self.position)
+    }
+
+    /// Makes this ply's best line `cell`, followed by the next ply's.
+    pub fn extend_line(&mut self, cell: Cell) {
+        let ply = self.ply();
+        if let [this, next, ..] = &mut self.plies[ply..] {
+            this.line.clear();
+            this.line.push(cell);
+            this.line.extend(next.line.iter().copied());
+        }
+    }
+
+    /// Makes this ply's best line just `cell`.
+    pub fn end_line(&mut self, cell: Cell) {
+        let ply = self.ply();
+        self.plies[ply].line.clear();
+        self.plies[ply].line.push(cell);
+    }
+}

@@ -1,0 +1,159 @@
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::score::{loss_at, win_at};
+use super::table::{Bound, Entry};
+use super::*;
+use crate::engine::{Analysis, Engine, Limits};
+use crate::game::testing::{composed, five_points, lively_game, points};
+use crate::game::{Color, Game, Point, Rule, Size};
+use crate::threat::Cell;
+
+fn think(game: &Game, nodes: u64) -> Analysis {
+    Engine::new().think(game, &Limits::new().nodes(nodes)).unwrap()
+}
+
+/// Plain minimax: positive for a win, larger when it is sooner.
+fn perfect_score(game: &mut Game, known: &mut HashMap<Vec<(Point, Color)>, i32>) -> i32 {
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner().map_or(0, |winner| if winner == game.to_move() { 1000 } else { -1000 });
+    }
+    let stones: Vec<_> = game.board().stones().collect();
+    if let Some(&score) = known.get(&stones) {
+        return score;
+    }
+    let moves: Vec<_> = game.board().empty_points().collect();
+    let score = moves.into_iter().map(|point| perfect_score_of(game, point, known)).max().unwrap();
+    known.insert(stones, score);
+    score
+}
+
+fn perfect_score_of(game: &mut Game, point: Point, known: &mut HashMap<Vec<(Point, Color)>, i32>) -> i32 {
+    game.play(point).unwrap();
+    let score = -perfect_score(game, known);
+    game.undo();
+    score - score.signum()
+}
+
+#[test]
+fn endgames_agree_with_minimax() {
+    for rule in Rule::ALL {
+        let (rng, mut proofs) = (&mut Rng::with_seed(3), 0);
+        for round in 0..60 {
+            let size = Size::new(6 + round % 2, 6).unwrap();
+            let mut game = crowded_game(rule, size, rng);
+            let (found, known) = (think(&game, 50_000), &mut HashMap::new());
+            let (perfect, played) =
+                (perfect_score(&mut game, known), perfect_score_of(&mut game, found.best, known));
+            match found.score {
+                Score::Win(plies) => assert!(played >= 1000 - plies as i32, "{found:?} {game:?}"),
+                Score::Loss(plies) => assert!(perfect <= plies as i32 - 1000, "{found:?} {game:?}"),
+                Score::Estimate(_) => {}
+            }
+            // A foul ends a game a ply sooner than the five that the search counts to.
+            assert!(
+                played.signum() == perfect.signum() && (perfect - played <= i32::from(rule == Rule::Renju)),
+                "{found:?} {game:?}"
+            );
+            proofs += usize::from(perfect != 0);
+        }
+        assert!(proofs >= 5, "{rule}: {proofs}");
+    }
+}
+
+/// Eight empty points are left, and nobody can make five at once.
+fn crowded_game(rule: Rule, size: Size, rng: &mut Rng) -> Game {
+    loop {
+        let mut order: Vec<_> = size.points().collect();
+        rng.shuffle(&mut order);
+        let stones = order[8..].iter().map(|&point| (point, Color::BOTH[usize::from(rng.u8(..5) > 2)]));
+        let game =
+            Game::from_stones(rule, size, stones.collect::<Vec<_>>(), Color::BOTH[rng.usize(..2)]).unwrap();
+        if game.outcome().is_none() && five_points(game.board(), rule, game.to_move()).next().is_none() {
+            return game;
+        }
+    }
+}
+
+#[test]
+fn a_claimed_win_beats_a_stronger_defender_in_time() {
+    for rule in Rule::ALL {
+        let (rng, mut long_wins) = (&mut Rng::with_seed(5), 0);
+        for _ in 0..60 {
+            let mut game =
+                lively_game(rule, Size::new(rng.usize(9..=20), 15).unwrap(), rng.usize(6..20), rng);
+            let (mut attacker, limits) = (Engine::new(), Limits::new().nodes(20_000).remembering());
+            let (winner, stones) = (game.to_move(), game.moves().len());
+            let Score::Win(plies) = attacker.think(&game, &limits).unwrap().score else { continue };
+            while game.outcome().is_none() {
+                let found = if game.to_move() == winner {
+                    attacker.think(&game, &limits).unwrap()
+                } else {
+                    think(&game, 60_000)
+                };
+                game.play(found.best).unwrap();
+            }
+            assert_eq!(game.outcome().unwrap().winner(), Some(winner), "{game:?}");
+            assert!(
+                game.moves().len() - stones <= plies as usize,
+                "claimed {plies} after {stones}: {game:?}"
+            );
+            long_wins += usize::from(plies > 5);
+        }
+        assert!(long_wins >= 3, "{rule}: {long_wins}");
+    }
+}
+
+#[test]
+fn takes_the_quickest_win() {
+    let found = think(&composed(Rule::Freestyle, "c3d3e3 k9l9m10m11", "a15", Color::Black), 10_000);
+    assert_eq!(found.score, Score::Win(3));
+    // White's four can be blocked only on g5, a double three.
+    let found = think(&composed(Rule::Renju, "e5f5g6g7l10", "k9j8i7", Color::White), 10_000);
+    assert_eq!((found.best, found.score), (points("h6")[0], Score::Win(3)));
+}
+
+#[test]
+fn resists_longest_when_lost() {
+    // Two open threes cannot both be stopped, but Black's one four delays the end by two plies.
+    let found = think(&composed(Rule::Freestyle, "a1b1c1", "f1 g8h8i8 g12h12i12", Color::Black), 50_000);
+    assert!(points("d1e1").contains(&found.best));
+    assert_eq!(found.score, Score::Loss(6));
+}
+
+#[test]
+fn answers_a_forced_move_at_once() {
+    let found = think(&composed(Rule::Standard, "c8h9", "d8e8f8g8", Color::Black), 1_000_000);
+    assert_eq!((found.best, found.depth), (points("h8")[0], 1));
+    assert!(found.nodes < 100);
+}
+
+#[test]
+fn the_table_keeps_entries_and_recounts_proofs() {
+    let table = Table::new(0).unwrap();
+    let entry =
+        Entry { best: Cell::from_index(700), score: win_at(9), eval: -3000, depth: 77, bound: Bound::Lower };
+    table.store(1 << 60, 4, entry);
+    assert_eq!(table.probe(1 << 60, 4), Some(entry));
+    assert_eq!(table.probe(1 << 60, 2).unwrap().score, win_at(7));
+    assert_eq!(table.probe((1 << 60) + 1, 4), None);
+    table.store(5, 3, Entry { score: loss_at(5), ..entry });
+    assert_eq!(table.probe(5, 0).unwrap().score, loss_at(2));
+}
+
+#[test]
+fn parameters_start_in_range_and_any_extreme_is_safe() {
+    let rng = &mut Rng::with_seed(6);
+    let mut defaults = Params::default();
+    assert!(Params::TUNABLES.iter().all(|each| (each.min..=each.max).contains((each.field)(&mut defaults))));
+    for rule in Rule::ALL.repeat(8) {
+        let mut engine = Engine::new();
+        for tunable in Params::TUNABLES {
+            assert!(engine.params.set(tunable.name, if rng.bool() { i32::MIN } else { i32::MAX }));
+        }
+        let game = lively_game(rule, Size::default(), 5, rng);
+        // Depth 0 would be the referee's move, after a fault.
+        assert!(engine.think(&game, &Limits::new().nodes(20_000)).unwrap().depth > 0);
+    }
+}

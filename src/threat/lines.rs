@@ -1,0 +1,153 @@
+//! The board as packed lines: every row, column and diagonal is one word, two bits a cell.
+
+use std::marker::PhantomData;
+
+use super::cell::{Direction, take_lowest_bit};
+use super::code::Classes;
+use super::tables::Tables;
+use super::{Cell, LineClass, RuleKind, Threat};
+use crate::game::{Board, Color, Rule};
+
+/// A cell holds 0 if empty, 1 for Black, 2 for White, or this.
+pub const WALL: u64 = 3;
+
+const fn stone_bits(color: Color) -> u64 {
+    color.index() as u64 + 1
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct LineWords([[u64; 64]; 4]);
+
+impl LineWords {
+    pub fn new(board: &Board) -> Self {
+        let mut words = Self([[u64::MAX; 64]; 4]);
+        for point in board.size().points() {
+            words.flip(point.into(), WALL ^ board.get(point).map_or(0, stone_bits));
+        }
+        words
+    }
+
+    /// Which word holds the cell, and at which bit.
+    #[inline]
+    fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
+        let (x, y) = (cell.column(), cell.row());
+        match direction {
+            Direction::Row => (y, 2 * x),
+            Direction::Column => (x, 2 * y),
+            Direction::Diagonal => (x + 31 - y, 2 * x),
+            Direction::AntiDiagonal => (x + y, 2 * x),
+        }
+    }
+
+    #[inline]
+    fn flip(&mut self, cell: Cell, bits: u64) {
+        for direction in Direction::ALL {
+            let (line, bit) = Self::locate(cell, direction);
+            self.0[direction as usize][line] ^= bits << bit;
+        }
+    }
+
+    /// Puts a stone on an empty cell, or takes that stone away.
+    #[inline]
+    pub fn toggle(&mut self, cell: Cell, color: Color) {
+        self.flip(cell, stone_bits(color));
+    }
+
+    /// The line through `cell`, turned so that the cell `before` steps back is in the lowest bits.
+    #[inline]
+    pub fn window(&self, cell: Cell, direction: Direction, before: usize) -> u64 {
+        let (line, bit) = Self::locate(cell, direction);
+        self.0[direction as usize][line].rotate_right(bit.wrapping_sub(2 * before) as u32)
+    }
+}
+
+/// Answers questions about a cell straight from the words, so that "what if" costs one toggle.
+pub struct Lines<R> {
+    pub words: LineWords,
+    pub tables: &'static Tables,
+    kind: PhantomData<R>,
+}
+
+impl<R: RuleKind> Lines<R> {
+    pub fn new(rule: Rule, board: &Board) -> Self {
+        Self { words: LineWords::new(board), tables: Tables::get::<R>(rule), kind: PhantomData }
+    }
+
+    /// Asks `question` with an extra stone on the board.
+    #[inline]
+    pub fn supposing<T>(&mut self, cell: Cell, color: Color, question: impl FnOnce(&mut Self) -> T) -> T {
+        self.words.toggle(cell, color);
+        let answer = question(self);
+        self.words.toggle(cell, color);
+        answer
+    }
+
+    #[inline]
+    pub fn classes(&self, cell: Cell, color: Color) -> Classes {
+        Direction::ALL.into_iter().fold(Classes::default(), |classes, direction| {
+            classes
+                .with(direction, self.tables.class::<R>(self.words.window(cell, direction, R::REACH), color))
+        })
+    }
+
+    #[inline]
+    pub fn threat(&self, classes: Classes, color: Color) -> Threat {
+        self.tables.code::<R>(classes, color).threat()
+    }
+
+    /// The empty cells within reach along one line, each with its bit offset in `cell`'s window.
+    #[inline]
+    pub fn empty_neighbours(
+        &self,
+        cell: Cell,
+        direction: Direction,
+    ) -> impl Iterator<Item = (Cell, usize)> + use<R> {
+        let window = self.words.window(cell, direction, R::REACH) as u32;
+        let neighbours = (0x5555_5555 & ((1 << (4 * R::REACH + 2)) - 1)) ^ 1 << (2 * R::REACH);
+        let mut empty = !(window | window >> 1) & neighbours;
+        std::iter::from_fn(move || {
+            let bit = take_lowest_bit(&mut empty)?;
+            Some((cell.step(direction, (bit / 2) as isize - R::REACH as isize), bit))
+        })
+    }
+
+    /// The empty cells along one line where a stone of `added` makes `owner`'s class at `cell` pass `test`.
+    #[inline]
+    pub fn cells_making<T: Fn(LineClass) -> bool>(
+        &self,
+        (cell, direction, owner): (Cell, Direction, Color),
+        added: Color,
+        test: T,
+    ) -> impl Iterator<Item = Cell> + use<R, T> {
+        let (tables, window) = (self.tables, self.words.window(cell, direction, R::REACH));
+        self.empty_neighbours(cell, direction)
+            .filter(move |&(_, bit)| test(tables.class::<R>(window | stone_bits(added) << bit, owner)))
+            .map(|(neighbour, _)| neighbour)
+    }
+
+    /// The answers to the plain four that `attacker` makes at `cell`: one, or up to two in caro.
+    #[inline]
+    pub fn blocks(
+        &self,
+        cell: Cell,
+        direction: Direction,
+        attacker: Color,
+    ) -> impl Iterator<Item = Cell> + use<R> {
+        self.cells_making((cell, direction, attacker), !attacker, |class| !class.is_four()).take(if R::CARO {
+            usize::MAX
+        } else {
+            1
+        })
+    }
+
+    /// The cells that turn the open three that `attacker` makes at `cell` into an open four.
+    #[inline]
+    pub fn extensions(
+        &self,
+        cell: Cell,
+        direction: Direction,
+        attacker: Color,
+    ) -> impl Iterator<Item = Cell> + use<R> {
+        self.cells_making((cell, direction, attacker), attacker, |class| class == LineClass::OpenFour)
+    }
+}

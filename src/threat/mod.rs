@@ -1,0 +1,24 @@
+//! The fast position: what a stone on each empty cell would threaten, kept up move by move.
+//!
+//! A cell's four lines each have a [`LineClass`] for each colour. The four classes make a [`Code`],
+//! which the evaluation weighs, and a [`Threat`], which the search reasons with.
+
+mod cell;
+mod class;
+mod code;
+mod defence;
+mod foul;
+mod lines;
+mod position;
+mod rules;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod wins;
+
+pub use cell::{Cell, CellSet};
+pub use class::LineClass;
+pub use code::{Code, Threat};
+pub use defence::Defences;
+pub use position::Position;
+pub use rules::*;

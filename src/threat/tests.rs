@@ -1,0 +1,214 @@
+//! The fast position against the plain referee, on seeded random games.
+
+use fastrand::Rng;
+
+use super::cell::Direction;
+use super::*;
+use crate::game::testing::{
+    five_points, lines_through, lively_game, lively_move, move_wins, wins_along, wins_by_fours, with,
+};
+use crate::game::{Board, Color, Game, Point, Rule, Size};
+
+/// Runs `check` on `count` games for each rule and size, and returns what it counted under each rule.
+fn sample(sizes: &[(usize, usize)], count: usize, check: fn(Game, &mut Rng) -> usize) -> [usize; 5] {
+    Rule::ALL.map(|rule| {
+        let rng = &mut Rng::with_seed(rule.code().into());
+        let sizes = sizes
+            .iter()
+            .flat_map(|&(width, height)| std::iter::repeat_n(Size::new(width, height).unwrap(), count));
+        sizes
+            .map(|size| check(lively_game(rule, size, rng.usize(4..=(size.area() / 2).min(70)), rng), rng))
+            .sum()
+    })
+}
+
+fn snapshot<R: RuleKind>(position: &Position<R>) -> impl PartialEq + std::fmt::Debug + use<R> {
+    let per_color = Color::BOTH.map(|color| {
+        let cells: Vec<_> = (0..Cell::COUNT)
+            .map(Cell::from_index)
+            .map(|c| (position.classes(c, color), position.code(c, color)))
+            .collect();
+        let threats: Vec<_> = Threat::ALL[1..]
+            .iter()
+            .map(|&t| (*position.cells_with(color, t), position.count(color, t)))
+            .collect();
+        (cells, threats)
+    });
+    (per_color, position.key(), position.side(), *position.empty_cells(), position.near_cells())
+}
+
+#[test]
+fn make_and_undo_match_a_fresh_position() {
+    fn check<R: RuleKind>(mut game: Game, rng: &mut Rng) -> usize {
+        let mut position = Position::<R>::new(&game);
+        let mut checked = 0;
+        for _ in 0..60 {
+            if let Some(point) = lively_move(&game, rng).filter(|_| position.ply() == 0 || rng.u8(..3) > 0) {
+                game.play(point).unwrap();
+                position.make(point.into());
+            } else if position.ply() > 0 {
+                game.undo();
+                position.undo();
+            }
+            assert_eq!(snapshot(&position), snapshot(&Position::<R>::new(&game)));
+            checked += 1;
+        }
+        checked
+    }
+    let counts = sample(&[(5, 5), (15, 15), (22, 22), (22, 7), (6, 20)], 3, |game, rng| {
+        for_rule!(game.rule(), check(game, rng))
+    });
+    assert_eq!(counts, [900; 5]);
+}
+
+/// The forcing classes by their definitions, on the real board. Lesser classes are `Dead`.
+fn slow_class(board: &Board, rule: Rule, color: Color, line: usize, point: Point) -> LineClass {
+    let others = |board: &Board| lines_through(board, point)[line].clone();
+    let is_four = |board: &Board| {
+        others(board).into_iter().any(|five| wins_along(board, rule, color, line, five, point))
+    };
+    let is_unstoppable =
+        |board: &Board| is_four(board) && others(board).into_iter().all(|p| is_four(&with(board, p, !color)));
+    let row = |board: &Board| {
+        let direction = [(1, 0), (0, 1), (1, 1), (1, -1)][line];
+        let own = |sign: i32| {
+            (1..)
+                .take_while(|i| point.step(direction, sign * i).and_then(|p| board.get(p)) == Some(color))
+                .count()
+        };
+        1 + own(1) + own(-1)
+    };
+    let is_open_four = |board: &Board| is_unstoppable(board) && (!rule.has_fouls(color) || row(board) == 4);
+    let after = with(board, point, color);
+    if wins_along(board, rule, color, line, point, point) {
+        LineClass::Five
+    } else if is_open_four(&after) {
+        LineClass::OpenFour
+    } else if is_unstoppable(&after) || (rule.has_fouls(color) && row(&after) > 5) {
+        LineClass::Foul
+    } else if is_four(&after) {
+        LineClass::Four
+    } else {
+        match others(&after).into_iter().filter(|&p| is_open_four(&with(&after, p, color))).count() {
+            0 => LineClass::Dead,
+            1 => LineClass::OpenThree,
+            _ => LineClass::WideThree,
+        }
+    }
+}
+
+#[test]
+fn line_classes_match_their_definitions() {
+    fn check<R: RuleKind>(game: &Game) -> usize {
+        let position = Position::<R>::new(game);
+        let mut forcing = 0;
+        for (point, color) in
+            game.board().empty_points().flat_map(|point| Color::BOTH.map(|color| (point, color)))
+        {
+            for direction in Direction::ALL {
+                let fast = position.classes(point.into(), color).get(direction);
+                let fast = if fast >= LineClass::OpenThree { fast } else { LineClass::Dead };
+                assert_eq!(
+                    fast,
+                    slow_class(game.board(), game.rule(), color, direction as usize, point),
+                    "{point} {game:?}"
+                );
+                forcing += usize::from(fast != LineClass::Dead);
+            }
+        }
+        forcing
+    }
+    let counts = sample(&[(5, 6), (9, 9), (12, 8), (22, 5), (15, 15)], 6, |game, _| {
+        for_rule!(game.rule(), check(&game))
+    });
+    assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}
+
+#[test]
+fn fouls_match_the_referee() {
+    let (rng, mut fouls, mut false_threes) = (&mut Rng::with_seed(4), 0, 0);
+    for round in 0..3000 {
+        let size = Size::new([7, 9, 15, 22][round % 4], [7, 12, 15, 6][round % 4]).unwrap();
+        let mut board = Board::new(size);
+        for point in size.points() {
+            board.set(
+                point,
+                [Some(Color::Black), Some(Color::White), None]
+                    [[0, 0, 0, 0, 0, 1].get(rng.usize(..18)).map_or(2, |&i| i)],
+            );
+        }
+        let game = Game::from_board(Rule::Renju, board, Color::Black);
+        let mut position = Position::<RenjuKind>::new(&game);
+        for point in game.board().empty_points() {
+            let (cell, is_foul) = (point.into(), game.foul(point).is_some());
+            assert_eq!(position.is_foul(cell, Color::Black), is_foul, "{point} {game:?}");
+            assert!(!position.is_foul(cell, Color::White));
+            fouls += usize::from(is_foul);
+            false_threes +=
+                usize::from(!is_foul && position.threat(cell, Color::Black) == Threat::DoubleThree);
+        }
+    }
+    assert!(fouls > 10_000 && false_threes > 1000, "{fouls} {false_threes}");
+}
+
+const PROOF_SIZES: [(usize, usize); 4] = [(6, 6), (8, 8), (12, 7), (10, 10)];
+
+#[test]
+fn static_wins_are_real_and_short_ones_are_never_missed() {
+    fn check<R: RuleKind>(game: &Game) -> usize {
+        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        let win = Position::<R>::new(game).static_win();
+        if let Some(win) = win {
+            assert!(move_wins(board, rule, us, win.cell.point(), win.plies), "{win:?} {game:?}");
+        }
+        // Left to the search: a win that starts with a block, or rests on a foul or on caro's shared ends.
+        if !R::RENJU && !R::CARO && five_points(board, rule, !us).next().is_none() {
+            assert_eq!(win.is_some_and(|win| win.plies <= 3), wins_by_fours(board, rule, us, 3), "{game:?}");
+        }
+        usize::from(win.is_some_and(|win| win.plies == 5))
+    }
+    let counts = sample(&PROOF_SIZES, 150, |game, _| for_rule!(game.rule(), check(&game)));
+    assert!(counts.iter().all(|&count| count > 15), "{counts:?}");
+}
+
+#[test]
+fn five_blocks_are_exactly_the_moves_that_stop_five() {
+    fn check<R: RuleKind>(game: &Game) -> usize {
+        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        if five_points(board, rule, !us).next().is_none() {
+            return 0;
+        }
+        let stops = |&point: &Point| five_points(&with(board, point, us), rule, !us).next().is_none();
+        let fast: Vec<_> =
+            Position::<R>::new(game).five_blocks().into_iter().flatten().map(Cell::point).collect();
+        assert_eq!(fast, board.empty_points().filter(stops).collect::<Vec<_>>(), "{game:?}");
+        1
+    }
+    let counts = sample(&PROOF_SIZES, 200, |game, _| for_rule!(game.rule(), check(&game)));
+    assert!(counts.iter().all(|&count| count > 40), "{counts:?}");
+}
+
+#[test]
+fn every_move_outside_the_defences_loses() {
+    fn check<R: RuleKind>(game: &Game) -> usize {
+        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        let mut position = Position::<R>::new(game);
+        let is_calm = Color::BOTH.iter().all(|&color| !position.has(color, Threat::Five));
+        let Some(defences) = is_calm.then(|| position.defences()).flatten() else { return 0 };
+        for point in board.empty_points().filter(|&point| game.is_legal(point)) {
+            let loses = || wins_by_fours(&with(board, point, us), rule, !us, defences.plies - 1);
+            if !defences.cells.contains(point.into()) {
+                assert!(loses(), "{point} {game:?}");
+            } else if defences.plies == 4
+                && !R::RENJU
+                && !R::CARO
+                && position.threat(point.into(), us) < Threat::Four
+            {
+                assert!(!loses(), "{point} is no defence in {game:?}");
+            }
+        }
+        usize::from(defences.plies == 6)
+    }
+    let counts = sample(&PROOF_SIZES, 100, |game, _| for_rule!(game.rule(), check(&game)));
+    assert!(counts.iter().all(|&count| count > 5), "{counts:?}");
+}
