@@ -26,6 +26,8 @@ mod game;
 
 mod threat;
 
+mod simd;
+
 mod eval;
 
 mod search;

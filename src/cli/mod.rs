@@ -9,6 +9,7 @@ mod matches;
 mod openings;
 mod options;
 mod selfplay;
+mod train;
 mod tune;
 
 use std::io::{self, ErrorKind};
@@ -33,6 +34,8 @@ enum Tool {
     Selfplay(selfplay::Args),
     /// Fit pattern weights to self-play games
     Fit(fit::Args),
+    /// Train a network on self-play games
+    Train(train::Args),
     /// Tune the search parameters by SPSA
     Tune(tune::Args),
 }
@@ -48,6 +51,7 @@ pub fn tool_main() -> ExitCode {
         Tool::Openings(args) => args.run(out),
         Tool::Selfplay(args) => args.run(out),
         Tool::Fit(args) => args.run(out),
+        Tool::Train(args) => args.run(out),
         Tool::Tune(args) => args.run(out),
     })
 }

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::files;
 use crate::engine::Engine;
+use crate::eval::network::Network;
 use crate::eval::weights::Weights;
+use crate::eval::{Judge, Source};
 use crate::game::{Rule, Size};
+use crate::simd::Simd;
 
 #[derive(clap::Args)]
 pub struct BoardOptions {
@@ -43,24 +46,41 @@ pub fn count() -> impl clap::builder::TypedValueParser<Value = u64> {
 
 #[derive(clap::Args)]
 pub struct EngineOptions {
-    /// Evaluate with these pattern weights, from `fivefold fit`
-    #[arg(long, value_name = "FILE")]
+    /// Evaluate with this network, from `fivefold train`
+    #[arg(long, value_name = "FILE", group = "weights")]
+    net: Option<PathBuf>,
+    /// Evaluate with these pattern weights alone, from `fivefold fit`
+    #[arg(long, value_name = "FILE", group = "weights")]
     patterns: Option<PathBuf>,
+    /// Evaluate with the embedded pattern weights alone
+    #[arg(long, group = "weights")]
+    no_net: bool,
+    /// scalar, avx2 or avx512; all give the same results [default: the fastest]
+    #[arg(long, value_name = "SET", value_parser = parse_simd)]
+    simd: Option<Simd>,
 }
 
 impl EngineOptions {
     /// Reads the files once, for any number of engines.
     pub fn factory(&self) -> Result<impl Fn() -> Engine + Sync + use<>> {
-        let weights = self
-            .patterns
-            .as_deref()
-            .map(|path| files::read(path, Weights::from_bytes))
-            .transpose()?
-            .map(Arc::new);
+        let source = match (&self.net, &self.patterns) {
+            (Some(path), _) => Source::Network(Arc::new(files::read(path, Network::from_bytes)?)),
+            (_, Some(path)) => Source::Patterns(Arc::new(files::read(path, Weights::from_bytes)?)),
+            _ if self.no_net => Source::EmbeddedPatterns,
+            _ => Source::Embedded,
+        };
+        let judge = Judge { source, simd: self.simd.unwrap_or_default() };
         Ok(move || {
             let mut engine = Engine::new();
-            engine.weights.clone_from(&weights);
+            engine.judge = judge.clone();
             engine
         })
     }
+}
+
+fn parse_simd(name: &str) -> Result<Simd> {
+    let names = Simd::available().map(Simd::name).collect::<Vec<_>>().join(", ");
+    Simd::available()
+        .find(|simd| simd.name() == name)
+        .with_context(|| format!("this processor has only {names}"))
 }

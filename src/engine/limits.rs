@@ -18,11 +18,14 @@ pub struct Limits {
     depth: Option<u32>,
     nodes: Option<u64>,
     remember: bool,
+    /// What the host adds to the time of each move.
+    pub(crate) lag: Duration,
     /// When the clocks began to run, if before the search.
     pub(crate) started: Option<Instant>,
 }
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+const LEAST_LAG: Duration = Duration::from_millis(3);
 /// Hosts ask for an endless search with a turn limit of this or more.
 const ENDLESS: Duration = Duration::from_secs(2000);
 /// Longer times count as this, which keeps the arithmetic in range.
@@ -92,7 +95,7 @@ impl Limits {
     fn share_of_clock(&self, left: Duration, game: &Game) -> (Duration, Duration) {
         // Hosts charge for their own polling, so every move up to a full board has some time set aside.
         let moves_left = game.board().empty_points().count().div_ceil(2) as u32;
-        let per_move = (left / 1500).clamp(Duration::from_millis(3), Duration::from_millis(15));
+        let per_move = self.lag.max(LEAST_LAG);
         let spare = less_reserve(left).saturating_sub(per_move.saturating_sub(self.increment) * moves_left);
         // Under very short clocks the full reserve would leave nothing to think with.
         let spare = spare.max(less_reserve(left) / moves_left.max(4));

@@ -7,15 +7,13 @@ mod storage;
 mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::time::Instant;
 
 pub use analysis::Analysis;
 pub use limits::Limits;
 use storage::Storage;
 
-use crate::eval::Evaluator;
-use crate::eval::weights::Weights;
+use crate::eval::Judge;
 use crate::game::{Game, GameError, Rule, Size};
 use crate::search::{self, Findings, Params, Resources, Score};
 
@@ -24,8 +22,7 @@ use crate::search::{self, Findings, Params, Resources, Score};
 pub struct Engine {
     storage: Storage,
     pub(crate) params: Params,
-    /// Used in place of the embedded weights.
-    pub(crate) weights: Option<Arc<Weights>>,
+    pub(crate) judge: Judge,
 }
 
 impl Engine {
@@ -85,10 +82,6 @@ impl Engine {
         let _ = Self::new().think(&Game::new(rule, Size::default()), &Limits::new().nodes(1));
     }
 
-    pub(crate) fn evaluator(&self, rule: Rule) -> Evaluator {
-        Evaluator::new(self.weights.clone().unwrap_or_else(|| Weights::embedded(rule)))
-    }
-
     fn search(
         &mut self,
         game: &Game,
@@ -100,13 +93,12 @@ impl Engine {
             self.forget();
         }
         let budget = limits.budget(game, started);
-        let mut evaluator = self.evaluator(game.rule());
         let (table, history) = self.storage.ready_for(&budget)?;
         let resources = Resources {
             table,
             params: &self.params,
             budget: &budget,
-            evaluator: &mut evaluator,
+            judge: &self.judge,
             history,
             interrupted,
         };

@@ -72,7 +72,9 @@ fn the_clock_lasts_to_a_full_board() {
                 size.points().take(stones).map(|p| (p, Color::Black)),
                 Color::Black,
             );
-            let budget = Limits::new().clock(left, Duration::ZERO).budget(&game.unwrap(), Instant::now());
+            let mut limits = Limits::new().clock(left, Duration::ZERO);
+            limits.lag = Duration::from_micros(delay_us * 5 / 4);
+            let budget = limits.budget(&game.unwrap(), Instant::now());
             let spent = budget.maximum.unwrap() + Duration::from_micros(delay_us);
             left = left
                 .checked_sub(spent)

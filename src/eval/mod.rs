@@ -3,14 +3,17 @@
 //! The search sees only [`Evaluator`]. A position knows nothing of evaluation: it logs what each move
 //! changed, and the evaluator catches up from that log when it is next asked for something.
 
+mod evaluator;
+pub mod network;
 pub mod patterns;
+mod sealed;
 #[cfg(test)]
 mod tests;
 pub mod weights;
 
 use crate::game::Game;
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
-pub use patterns::PatternEvaluator as Evaluator;
+pub use evaluator::{Evaluator, Judge, Source};
 
 /// A value of this size is one unit of log-odds for the side to move.
 pub const VALUE_UNIT: i32 = 200;
@@ -55,14 +58,13 @@ pub fn candidates<R: RuleKind>(position: &mut Position<R>) -> Option<(Vec<Cell>,
 }
 
 /// The [`candidates`] of `game` with their priors.
-pub fn priors(game: &Game, evaluator: &mut Evaluator) -> Vec<RatedMove> {
-    fn rate<R: RuleKind>(game: &Game, evaluator: &mut Evaluator) -> Vec<RatedMove> {
+pub fn priors(game: &Game, judge: &Judge) -> Vec<RatedMove> {
+    fn rate<R: RuleKind>(game: &Game, judge: &Judge) -> Vec<RatedMove> {
         let mut position = Position::<R>::new(game);
         let (cells, threatened) = candidates(&mut position).unwrap_or_default();
         let mut moves: Vec<_> = cells.into_iter().map(|cell| RatedMove::new(cell, 0)).collect();
-        evaluator.reset(&position);
-        evaluator.rate_moves(&position, threatened, &mut moves);
+        judge.follow(&position, game.rule(), game.size()).rate_moves(&position, threatened, &mut moves);
         moves
     }
-    for_rule!(game.rule(), rate(game, evaluator))
+    for_rule!(game.rule(), rate(game, judge))
 }

@@ -16,21 +16,17 @@ pub struct PatternEvaluator {
 }
 
 impl PatternEvaluator {
-    pub fn new(weights: Arc<Weights>) -> Self {
-        Self { weights, sums: [[0; 2]; Size::MAX_AREA + 1], current: 0 }
-    }
-
     /// Starts to follow `position`. It must not be undone past this point.
-    pub fn reset<R: RuleKind>(&mut self, position: &Position<R>) {
-        self.current = position.ply();
-        let sum = &mut self.sums[self.current];
-        *sum = [0; 2];
+    pub fn new<R: RuleKind>(weights: Arc<Weights>, position: &Position<R>) -> Self {
+        let mut sums = [[0; 2]; Size::MAX_AREA + 1];
+        let sum = &mut sums[position.ply()];
         for cell in position.empty_cells().cells() {
             for owner in Color::BOTH {
-                let value = self.weights.cell_value(position.code(cell, owner), owner);
+                let value = weights.cell_value(position.code(cell, owner), owner);
                 *sum = [sum[0] + value[0], sum[1] + value[1]];
             }
         }
+        Self { weights, sums, current: position.ply() }
     }
 
     /// Must follow every undo.
@@ -54,29 +50,24 @@ impl PatternEvaluator {
             self.current += 1;
             self.sums[self.current] = sum;
         }
-        let threats = self.weights.block(position.side())[threats_feature(position)];
+        let threats = self.weights.block(position.side())[layout::THREATS + threat_kinds(position)];
         ((sum[position.side().index()] + i32::from(threats)) / VALUE_FINENESS).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    /// Adds its prior to each move.
-    pub fn rate_moves<R: RuleKind>(
-        &mut self,
-        position: &Position<R>,
-        threatened: bool,
-        moves: &mut [RatedMove],
-    ) {
+    /// Gives each move its prior.
+    pub fn rate_moves<R: RuleKind>(&self, position: &Position<R>, threatened: bool, moves: &mut [RatedMove]) {
         let block = self.weights.block(position.side());
         let features = prior_features(position, threatened);
         for rated in moves {
             let prior: i32 = features(rated.cell()).iter().map(|&feature| i32::from(block[feature])).sum();
-            *rated = RatedMove::new(rated.cell(), rated.prior() + prior);
+            *rated = RatedMove::new(rated.cell(), prior);
         }
     }
 }
 
-/// The weight that stands for the kinds of threat that each side has.
+/// Five bits for the kinds of threat that the opponent has, and above them five for the mover.
 #[inline]
-pub fn threats_feature<R: RuleKind>(position: &Position<R>) -> usize {
+pub fn threat_kinds<R: RuleKind>(position: &Position<R>) -> usize {
     const KINDS: [Threat; 5] = [
         Threat::OpenThree,
         Threat::DoubleThree,
@@ -86,7 +77,7 @@ pub fn threats_feature<R: RuleKind>(position: &Position<R>) -> usize {
     ];
     let kinds =
         |color| KINDS.iter().fold(0, |bits, &threat| bits << 1 | usize::from(position.has(color, threat)));
-    layout::THREATS + (kinds(position.side()) << 5 | kinds(!position.side()))
+    kinds(position.side()) << 5 | kinds(!position.side())
 }
 
 /// The weights whose sum is a move's prior.

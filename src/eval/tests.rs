@@ -1,20 +1,35 @@
+use std::sync::Arc;
+
 use fastrand::Rng;
 
-use super::patterns::{PatternEvaluator, offset_class};
+use super::network::Network;
+use super::patterns::offset_class;
 use super::weights::Weights;
-use crate::game::testing::{lively_game, lively_move};
-use crate::game::{Point, Rule, Size};
-use crate::threat::{Cell, Position, RuleKind, for_rule};
+use super::{Evaluator, Judge, RatedMove, Source};
+use crate::game::testing::{composed, lively_game, lively_move};
+use crate::game::{Color, Game, Point, Rule, Size};
+use crate::simd::Simd;
+use crate::threat::{Cell, FreestyleKind, Position, RuleKind, for_rule};
+
+const NETWORK_V1: &[u8] = include_bytes!("../../tests/fixtures/v1.net");
+const PATTERNS_V1: &[u8] = include_bytes!("../../tests/fixtures/v1-patterns.bin");
+
+fn opinion<R: RuleKind>(evaluator: &mut Evaluator, position: &Position<R>) -> (i32, Vec<RatedMove>) {
+    let mut moves: Vec<_> = position.empty_cells().cells().map(|cell| RatedMove::new(cell, 0)).collect();
+    evaluator.rate_moves(position, position.ply() % 3 == 1, &mut moves);
+    (evaluator.value(position), moves)
+}
 
 #[test]
-fn lazy_pattern_values_match_fresh_sums() {
-    fn check<R: RuleKind>(rule: Rule, rng: &mut Rng) {
-        let mut game = lively_game(rule, Size::new(20, 13).unwrap(), 6, rng);
+fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
+    fn check<R: RuleKind>(rule: Rule, size: Size, judge: &Judge) {
+        let rng = &mut Rng::with_seed(2);
+        let mut game = lively_game(rule, size, 6, rng);
         let mut position = Position::<R>::new(&game);
-        let [mut lazy, mut fresh] = [(); 2].map(|()| PatternEvaluator::new(Weights::embedded(rule)));
-        lazy.reset(&position);
-        for _ in 0..500 {
-            if position.ply() > 0 && rng.bool() {
+        let scalar = Judge { simd: Simd::available().next().unwrap(), ..judge.clone() };
+        let mut lazy = judge.follow(&position, rule, size);
+        for _ in 0..300 {
+            if position.ply() > 0 && rng.u8(..5) < 2 {
                 game.undo();
                 position.undo();
                 lazy.rewind(position.ply());
@@ -23,14 +38,32 @@ fn lazy_pattern_values_match_fresh_sums() {
                 position.make(point.into());
             }
             if rng.u8(..3) == 0 {
-                fresh.reset(&position);
-                assert_eq!(lazy.value(&position), fresh.value(&position));
+                assert_eq!(
+                    opinion(&mut lazy, &position),
+                    opinion(&mut scalar.follow(&position, rule, size), &position)
+                );
             }
         }
     }
-    for rule in Rule::ALL {
-        for_rule!(rule, check(rule, &mut Rng::with_seed(2)));
+    let networks = Simd::available().map(|simd| Judge { simd, source: Source::Embedded });
+    for judge in networks.chain([Judge { source: Source::EmbeddedPatterns, ..Judge::default() }]) {
+        for (rule, size) in Rule::ALL.into_iter().zip(["22", "15", "20x13", "5", "7x22"]) {
+            for_rule!(rule, check(rule, size.parse().unwrap(), &judge));
+        }
     }
+}
+
+fn value(source: Source, game: &Game) -> i32 {
+    let position = Position::<FreestyleKind>::new(game);
+    Judge { source, ..Judge::default() }.follow(&position, game.rule(), game.size()).value(&position)
+}
+
+#[test]
+fn values_ignore_mirrors_and_the_names_of_the_colours() {
+    let game = lively_game(Rule::Freestyle, Size::default(), 11, &mut Rng::with_seed(9));
+    let stones = game.board().stones().map(|(point, color)| (Point::new(14 - point.y, point.x), !color));
+    let turned = Game::from_stones(game.rule(), game.size(), stones, !game.to_move()).unwrap();
+    assert_eq!(value(Source::Embedded, &game), value(Source::Embedded, &turned));
 }
 
 #[test]
@@ -49,14 +82,36 @@ fn offset_classes_do_not_wrap_around_the_grid() {
 }
 
 #[test]
-fn damaged_pattern_weights_are_refused_by_cause() {
-    let bytes = Weights::embedded(Rule::Renju).to_bytes();
-    assert_eq!(Weights::from_bytes(&bytes).unwrap().to_bytes(), bytes);
-    let error = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap().to_string();
-    let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 8], &bytes[at + 1..]].concat();
-    assert!(error(b"").contains("not a Fivefold"));
-    assert!(error(&bytes[..6]).contains("cut short"));
-    assert!(error(&bytes[..5000]).contains("cut short"));
+fn version_1_weights_open_whole_and_mean_the_same() {
+    let (network, patterns) =
+        (Network::from_bytes(NETWORK_V1).unwrap(), Weights::from_bytes(PATTERNS_V1).unwrap());
+    assert!(network.to_bytes() == NETWORK_V1 && patterns.to_bytes() == PATTERNS_V1);
+    let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
+    assert_eq!(
+        [Source::Network(Arc::new(network)), Source::Patterns(Arc::new(patterns))]
+            .map(|source| value(source, &game)),
+        [423, 192]
+    );
+}
+
+#[test]
+fn damaged_weights_are_refused_by_cause() {
+    let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
+    let changed = |at: usize| [&NETWORK_V1[..at], &[NETWORK_V1[at] ^ 8], &NETWORK_V1[at + 1..]].concat();
+    let resealed =
+        |len: usize| [&NETWORK_V1[..len], &crc32fast::hash(&NETWORK_V1[..len]).to_le_bytes()].concat();
+    assert_eq!(error(b""), "not a Fivefold network file");
+    assert_eq!(error(PATTERNS_V1), "not a Fivefold network file");
+    assert_eq!(error(&NETWORK_V1[..6]), "cut short");
+    assert!(error(&NETWORK_V1[..5000]).contains("cut short"));
     assert!(error(&changed(4)).contains("format 9"));
     assert!(error(&changed(900)).contains("checksum"));
+    assert_eq!(error(&resealed(5000)), "wrong length");
+}
+
+#[test]
+fn the_embedded_weights_fit_a_gomocup_entry() {
+    assert!(
+        Rule::ALL.iter().map(|&rule| Network::embedded(rule).to_bytes().len()).sum::<usize>() <= 6_000_000
+    );
 }

@@ -1,18 +1,15 @@
-//! Pattern weights: their layout, their file format and the embedded sets.
+//! Pattern weights: their layout and their file.
 //!
-//! A file is `FFPW`, a version and a block count as `u16`, then that many blocks of `i16`, then the CRC-32
-//! of all before it; all little-endian. A block serves the side to move. Only renju has two, Black's first.
+//! Inside an [`Envelope`] marked `FFPW` are blocks of `i16`. A block serves the side to move.
+//! Only renju has two, Black's first.
 
-use std::sync::{Arc, OnceLock};
+use anyhow::{Result, ensure};
 
-use anyhow::{Context, Result, ensure};
-
-use crate::game::{Color, Rule};
+use super::sealed::{Envelope, read_i16s, write_i16s};
+use crate::game::Color;
 use crate::threat::Code;
 
-const MAGIC: &[u8] = b"FFPW";
-const VERSION: u16 = 1;
-const HEADER_LEN: usize = 8;
+const ENVELOPE: Envelope = Envelope { magic: b"FFPW", version: 1, kind: "pattern-weight" };
 
 /// Value weights are summed in units this much finer than a value.
 pub const VALUE_FINENESS: i32 = 8;
@@ -50,23 +47,12 @@ impl Weights {
             Color::BOTH.into_iter().flat_map(|owner| Color::BOTH.map(|mover| (owner, mover)))
         {
             let start = layout::VALUE[usize::from(owner != mover)];
-            for code in 0..Code::COUNT {
+            // Code 0 is also that of a stone, which is worth nothing.
+            for code in 1..Code::COUNT {
                 weights.cell_values[owner.index()][code][mover.index()] = weights.block(mover)[start + code];
             }
         }
         weights
-    }
-
-    pub fn embedded(rule: Rule) -> Arc<Self> {
-        static SETS: [OnceLock<Arc<Weights>>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
-        let bytes: &[u8] = match rule {
-            Rule::Freestyle => include_bytes!("../../weights/freestyle.bin"),
-            Rule::Standard => include_bytes!("../../weights/standard.bin"),
-            Rule::Renju => include_bytes!("../../weights/renju.bin"),
-            Rule::Caro6 | Rule::Caro => include_bytes!("../../weights/caro.bin"),
-        };
-        let load = || Arc::new(Self::from_bytes(bytes).expect("a test loads every embedded set"));
-        SETS[rule.index()].get_or_init(load).clone()
     }
 
     #[inline]
@@ -80,26 +66,14 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &(self.blocks.len() as u16).to_le_bytes()].concat();
-        bytes.extend(self.blocks.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        ENVELOPE.seal(self.blocks.len(), &write_i16s(self.blocks.as_flattened()).collect::<Vec<_>>())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC), "not a Fivefold pattern-weight file");
-        let (body, checksum) =
-            bytes.split_last_chunk().filter(|(body, _)| body.len() >= HEADER_LEN).context("cut short")?;
-        let number = |at: usize| u16::from_le_bytes([body[at], body[at + 1]]);
-        ensure!(number(4) == VERSION, "pattern-weight format {} is not known to this release", number(4));
-        ensure!(
-            crc32fast::hash(body) == u32::from_le_bytes(*checksum),
-            "damaged or cut short: wrong checksum"
-        );
-        let (count, block_len) = (usize::from(number(6)), 2 * layout::LEN);
-        ensure!(matches!(count, 1 | 2) && body.len() == HEADER_LEN + count * block_len, "wrong length");
-        let block =
-            |block: usize| std::array::from_fn(|i| number(HEADER_LEN + block * block_len + 2 * i) as i16);
-        Ok(Self::new((0..count).map(block).collect()))
+        let (count, contents) = ENVELOPE.open(bytes)?;
+        ensure!(contents.len() == count * size_of::<Block>(), "wrong length");
+        let mut blocks = vec![[0; layout::LEN]; count];
+        read_i16s(contents, blocks.as_flattened_mut());
+        Ok(Self::new(blocks))
     }
 }

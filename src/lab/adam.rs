@@ -16,6 +16,7 @@ impl Adam {
     }
 
     /// Moves `weights` against `gradients`, which it then clears. `decay` is per unit of `rate`.
+    #[inline(always)]
     pub fn step(&mut self, weights: &mut [f32], gradients: &mut [f32], rate: f32, decay: f32) {
         self.steps += 1;
         let unbiased =
@@ -24,14 +25,14 @@ impl Adam {
         for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
             *mean = flush(*mean + (1.0 - MEAN_DECAY) * (*gradient - *mean));
             *square = flush(*square + (1.0 - SQUARE_DECAY) * (*gradient * *gradient - *square));
-            *weight -= unbiased * *mean / (square.sqrt() + EPSILON) + rate * decay * *weight;
+            *weight = flush(*weight - unbiased * *mean / (square.sqrt() + EPSILON) - rate * decay * *weight);
             *gradient = 0.0;
         }
     }
 }
 
 /// The moments of unused weights decay into subnormal numbers, which are very slow.
-#[inline]
+#[inline(always)]
 fn flush(number: f32) -> f32 {
     if number.abs() < 1e-30 { 0.0 } else { number }
 }
@@ -53,7 +54,7 @@ pub fn softmax_loss(logits: &mut [f32], right: usize) -> f32 {
     let shortfall = top - logits[right];
     let mut total = 0.0;
     for logit in logits.iter_mut() {
-        *logit = (*logit - top).max(-40.0).exp();
+        *logit = (*logit - top).max(-16.0).exp();
         total += *logit;
     }
     logits.iter_mut().for_each(|share| *share /= total);

@@ -8,8 +8,20 @@ use crate::engine::{Engine, Limits};
 use crate::game::{Game, Rule, Size, parse_moves};
 
 /// Openings from `fivefold openings`.
-const POSITIONS: [(Rule, usize, &str); 2] =
-    [(Rule::Freestyle, 15, "h8i9j7g8"), (Rule::Renju, 15, "h8i9j7g8")];
+const POSITIONS: [(Rule, usize, &str); 12] = [
+    (Rule::Freestyle, 15, "b13a12h7g10a14g7"),
+    (Rule::Freestyle, 15, "j9l7m11k7m8n8j10"),
+    (Rule::Freestyle, 15, "d6e8d9g9g7"),
+    (Rule::Freestyle, 15, "l7l8l10k7"),
+    (Rule::Freestyle, 20, "g11h8g12k9i9"),
+    (Rule::Freestyle, 20, "o3s2r4p6r1q3q6"),
+    (Rule::Standard, 15, "l4j8i6h4i4g10k4"),
+    (Rule::Standard, 15, "i7d13"),
+    (Rule::Renju, 15, "g11d11"),
+    (Rule::Renju, 15, "h4h8i7i4m5"),
+    (Rule::Caro, 15, "g10e13"),
+    (Rule::Caro6, 15, "g11d11"),
+];
 pub const DEPTH: u32 = 16;
 
 pub struct Totals {
@@ -19,12 +31,12 @@ pub struct Totals {
     pub signature: u32,
 }
 
-pub fn run(depth: u32) -> Result<Totals> {
+pub fn run(depth: u32, mut engine: Engine) -> Result<Totals> {
     let (mut nodes, mut time, mut signature) = (0, Duration::ZERO, crc32fast::Hasher::new());
     for (rule, side, moves) in POSITIONS {
         let game = Game::from_moves(rule, Size::new(side, side)?, &parse_moves(moves)?)?;
         Engine::prepare(rule);
-        let found = Engine::new().think(&game, &Limits::new().depth(depth))?;
+        let found = engine.think(&game, &Limits::new().depth(depth))?;
         signature.update(format!("{} {} {};", found.best, found.score, found.nodes).as_bytes());
         nodes += found.nodes;
         time += found.time;

@@ -6,7 +6,7 @@
 use super::adam::{Adam, annealed, logistic_loss, softmax_loss};
 use super::games::Record;
 use super::{labels, workers};
-use crate::eval::patterns::{prior_features, threats_feature};
+use crate::eval::patterns::{prior_features, threat_kinds};
 use crate::eval::weights::{Block, VALUE_FINENESS, Weights, layout};
 use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
 use crate::game::{Color, Rule};
@@ -96,12 +96,13 @@ pub fn fit(
 fn add_samples<R: RuleKind>(record: &Record, blocks: usize, samples: &mut Vec<Sample>) {
     labels::for_each::<R>(record, |position, label| {
         let us = position.side();
-        let mut features = vec![threats_feature(position) as u16];
+        let mut features = vec![(layout::THREATS + threat_kinds(position)) as u16];
         for cell in position.empty_cells().cells() {
             let feature =
                 |table: usize, color| (layout::VALUE[table] + position.code(cell, color).index()) as u16;
             features.extend([feature(0, us), feature(1, !us)]);
         }
+        features.retain(|&feature| !layout::VALUE.contains(&feature.into()));
         features.sort_unstable();
         let of_move = prior_features(position, label.threatened);
         samples.push(Sample {

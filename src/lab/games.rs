@@ -168,3 +168,52 @@ pub fn read_file(path: &Path) -> Result<Vec<Record>> {
 pub fn read_files(paths: &[PathBuf]) -> Result<Vec<Record>> {
     Ok(paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERSION_1: &[u8] = include_bytes!("../../tests/fixtures/v1.games");
+
+    #[test]
+    fn version_1_opens_whole() {
+        let (records, len) = read_whole_records(VERSION_1).unwrap();
+        assert_eq!((records.len(), len), (3, VERSION_1.len()));
+        let Record { rule, size, seed, index, winner, opening, turns } = &records[1];
+        let summary = format!(
+            "{rule} {size} {seed} {index} {winner:?} {} {} {} {}",
+            opening[0],
+            turns.len(),
+            turns[0].best,
+            turns[0].score
+        );
+        assert_eq!(summary, "renju 9x12 7 1 None d1 69 e7 39");
+        assert_eq!(records.iter().flat_map(Record::to_bytes).collect::<Vec<_>>(), VERSION_1);
+    }
+
+    #[test]
+    fn turns_keep_their_extremes() {
+        for score in
+            [Score::Estimate(-3001), Score::Estimate(3001), Score::Win(1), Score::Win(200), Score::Loss(2)]
+        {
+            let turn = Turn { best: Point::new(21, 21), played: Point::new(0, 21), score };
+            assert_eq!(Turn::unpack(turn.pack()), turn);
+        }
+    }
+
+    #[test]
+    fn a_cut_loses_one_game_and_damage_loses_none_unnoticed() {
+        for len in 0..VERSION_1.len() {
+            let (records, whole) = read_whole_records(&VERSION_1[..len]).unwrap();
+            assert_eq!(records.iter().flat_map(Record::to_bytes).collect::<Vec<_>>(), VERSION_1[..whole]);
+            let mut damaged = VERSION_1.to_vec();
+            damaged[len] ^= 0x10;
+            // A longer length in the last record cannot be told from a cut.
+            assert!(
+                read_whole_records(&damaged)
+                    .map_or(true, |(records, _)| records.len() == 2 && len > whole && whole > 0),
+                "{len}"
+            );
+        }
+    }
+}

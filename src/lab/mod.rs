@@ -8,6 +8,7 @@ pub mod games;
 mod labels;
 pub mod openings;
 pub mod selfplay;
+pub mod train;
 pub mod tune;
 pub mod workers;
 

@@ -74,7 +74,7 @@ fn resume(path: &Path) -> Result<(File, Vec<Record>)> {
     Ok((file, records))
 }
 
-fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Record> {
+pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Record> {
     let &Plan { rule, size, seed, nodes, .. } = plan;
     let mut rng = super::rng_for(seed, index.into());
     let mut game =
@@ -99,7 +99,7 @@ fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Record> {
 
 /// A move drawn by its prior, unless the move is forced.
 fn detour(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
-    let priors = eval::priors(game, &mut engine.evaluator(game.rule()));
+    let priors = eval::priors(game, &engine.judge);
     // The largest of priors with Gumbel noise is a draw from their softmax.
     let mut noise =
         || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * DETOUR_TEMPERATURE * PRIOR_UNIT as f32;

@@ -59,12 +59,12 @@ impl Parser {
         }
         match (&mut self.block, word.as_str()) {
             (Some(_), "DONE") => {
-                commands.extend(self.block.take().map(|block| block.map_or_else(bad_block, Command::Board)))
+                commands.extend(self.block.take().map(|block| block.map_or_else(bad_block, Command::Board)));
             }
             (Some(block), _) => add_stone(block, stone(line)),
             (None, "BOARD") if rest.is_empty() => self.block = Some(Ok(Vec::new())),
             (None, "BOARD") => {
-                self.block = Some(Err(format!("{} belongs on a line of its own", quote(rest))))
+                self.block = Some(Err(format!("{} belongs on a line of its own", quote(rest))));
             }
             (None, _) => commands.extend(Command::parse(&word, rest)),
         }

@@ -106,7 +106,7 @@ impl<W: Write> Session<W> {
             Command::End => return Err(Halt::Ended),
             Command::Malformed(why) => return Err(why.into()),
             Command::MalformedSetting(why) => {
-                self.complaints.extend((self.complaints.len() < MAX_COMPLAINTS).then_some(why))
+                self.complaints.extend((self.complaints.len() < MAX_COMPLAINTS).then_some(why));
             }
             Command::Unknown(word) => self.say(format_args!("UNKNOWN {word} is not a command"))?,
         }
@@ -128,7 +128,7 @@ impl<W: Write> Session<W> {
                 settings.match_ms = Some(ms);
                 settings.reset_clock();
             }
-            Setting::TimeLeft(ms) => settings.told_left_ms = Some(ms),
+            Setting::TimeLeft(ms) => settings.tell_time_left(ms),
             Setting::Increment(ms) => settings.increment_ms = Some(ms),
             Setting::Depth(plies) => settings.depth = Some(plies),
             Setting::Nodes(count) => settings.nodes = Some(count),

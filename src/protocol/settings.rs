@@ -10,6 +10,9 @@ use crate::search::MAX_DEPTH;
 /// Hosts write "no match limit" as 0, 100000000 or 2147483647.
 const UNLIMITED_CLOCK_MS: i64 = 100_000_000;
 
+/// A greater difference from our own count is a changed clock, not a slow host.
+const MAX_LAG_MS: i64 = 50;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
     TurnTime(i64),
@@ -66,9 +69,11 @@ pub struct Settings {
     pub depth: Option<i64>,
     pub nodes: Option<i64>,
     /// From the host, for the coming move.
-    pub told_left_ms: Option<i64>,
+    told_left_ms: Option<i64>,
     /// By our own count, for hosts that do not say.
     reckoned_left_ms: Option<i64>,
+    /// A running average of how much more the host charges for a move than we count.
+    lag: Duration,
 }
 
 impl Settings {
@@ -80,6 +85,7 @@ impl Settings {
         }
         if let Some(ms) = self.left_ms() {
             limits = limits.clock(duration(ms), duration(self.increment_ms.unwrap_or(0)));
+            limits.lag = self.lag * 5 / 4;
         }
         if let Some(plies) = self.depth.filter(|plies| (1..MAX_DEPTH.into()).contains(plies)) {
             limits = limits.depth(plies as u32);
@@ -96,8 +102,16 @@ impl Settings {
         left.filter(|&ms| has_clock && ms < UNLIMITED_CLOCK_MS)
     }
 
+    pub fn tell_time_left(&mut self, ms: i64) {
+        if let Some(reckoned) = self.reckoned_left_ms.take() {
+            let lag = Duration::from_millis(reckoned.saturating_sub(ms).clamp(0, MAX_LAG_MS) as u64);
+            self.lag = (self.lag * 7 + lag) / 8;
+        }
+        self.told_left_ms = Some(ms);
+    }
+
     pub fn charge_move(&mut self, took: Duration) {
-        let gain = self.increment_ms.unwrap_or(0).clamp(0, UNLIMITED_CLOCK_MS) - took.as_millis() as i64 - 1;
+        let gain = self.increment_ms.unwrap_or(0).clamp(0, UNLIMITED_CLOCK_MS) - took.as_millis() as i64;
         self.reckoned_left_ms = self.left_ms().map(|ms| ms.saturating_add(gain));
         self.told_left_ms = None;
     }

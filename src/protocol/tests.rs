@@ -160,14 +160,22 @@ fn the_match_clock_is_reckoned_when_the_host_is_silent() {
     let clock = |ms| Limits::new().clock(Duration::from_millis(ms), Duration::ZERO);
     let mut settings = Settings::default();
     settings.match_ms = Some(5000);
-    settings.charge_move(Duration::from_millis(999));
+    settings.charge_move(Duration::from_millis(1000));
     assert_eq!(settings.limits(), clock(4000));
-    settings.told_left_ms = Some(-5);
-    assert_eq!(settings.limits(), clock(0));
-    settings.charge_move(Duration::ZERO);
     settings.reset_clock();
     assert_eq!(settings.limits(), clock(5000));
-    (settings.match_ms, settings.told_left_ms, settings.nodes, settings.depth) =
-        (Some(0), Some(20), Some(-1), Some(225));
+    settings.tell_time_left(-5);
+    assert_eq!(settings.limits(), clock(0));
+    (settings.match_ms, settings.nodes, settings.depth) = (Some(0), Some(-1), Some(225));
     assert_eq!(settings.limits(), Limits::new());
+}
+
+#[test]
+fn a_slow_host_gets_a_larger_reserve() {
+    let mut settings = Settings::default();
+    for moves in 0..20 {
+        settings.tell_time_left(60_000 - 112 * moves);
+        settings.charge_move(Duration::from_millis(100));
+    }
+    assert!((12..=15).contains(&settings.limits().lag.as_millis()));
 }

@@ -19,7 +19,7 @@ impl<R: RuleKind> Searcher<'_, R> {
             self.end_line(win.cell);
             return win_at(ply + win.plies);
         }
-        if self.stopped || self.position.is_full() || ply + 1 >= MAX_PLY {
+        if self.stopped || self.position.empty_count() == 0 || ply + 1 >= MAX_PLY {
             return 0;
         }
         // No line from here can beat a quicker result that is already known.

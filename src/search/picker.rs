@@ -93,11 +93,14 @@ impl<R: RuleKind> Searcher<'_, R> {
         let (side, ply, params) = (self.position.side(), self.ply(), self.with.params);
         let state = &mut self.plies[ply];
         state.moves.clear();
-        let (killer, killer_bonus, history, weight) =
-            (state.killer, params.killer_bonus, &*self.with.history, params.history_weight);
-        state.moves.extend(cells.cells().map(|cell| {
-            RatedMove::new(cell, killer_bonus * i32::from(cell == killer) + history.bonus(side, cell, weight))
-        }));
-        self.with.evaluator.rate_moves(&self.position, threatened, &mut state.moves);
+        state.moves.extend(cells.cells().map(|cell| RatedMove::new(cell, 0)));
+        self.evaluator.rate_moves(&self.position, threatened, &mut state.moves);
+        let (killer, killer_bonus, weight) = (state.killer, params.killer_bonus, params.history_weight);
+        for rated in &mut state.moves {
+            let cell = rated.cell();
+            let bonus =
+                killer_bonus * i32::from(cell == killer) + self.with.history.bonus(side, cell, weight);
+            *rated = RatedMove::new(cell, rated.prior() + bonus);
+        }
     }
 }

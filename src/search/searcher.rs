@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::picker::MoveList;
 use super::{Budget, History, MAX_PLY, Params, Table};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Judge};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};
 
@@ -13,7 +13,7 @@ pub struct Resources<'a> {
     pub table: &'a Table,
     pub params: &'a Params,
     pub budget: &'a Budget,
-    pub evaluator: &'a mut Evaluator,
+    pub judge: &'a Judge,
     pub history: &'a mut History,
     /// Polled every few hundred nodes; true ends the search.
     pub interrupted: &'a mut dyn FnMut() -> bool,
@@ -37,6 +37,7 @@ const POLL_INTERVALS: (u64, u64) = (8, 256);
 
 pub(super) struct Searcher<'a, R> {
     pub position: Position<R>,
+    pub evaluator: Evaluator,
     pub with: Resources<'a>,
     pub plies: Vec<PlyState>,
     /// Positions entered, each time that one is.
@@ -50,11 +51,11 @@ pub(super) struct Searcher<'a, R> {
 impl<'a, R: RuleKind> Searcher<'a, R> {
     pub fn new(game: &Game, with: Resources<'a>) -> Self {
         let position = Position::new(game);
-        with.evaluator.reset(&position);
+        let evaluator = with.judge.follow(&position, game.rule(), game.size());
         let mut plies = Vec::new();
         plies.resize_with(MAX_PLY + 1, PlyState::default);
         let next_poll = POLL_INTERVALS.0.min(with.budget.nodes);
-        Self { position, with, plies, nodes: 0, deepest: 0, stopped: false, next_poll }
+        Self { position, evaluator, with, plies, nodes: 0, deepest: 0, stopped: false, next_poll }
     }
 
     #[inline]
@@ -68,7 +69,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         self.enter(cell);
         let result = visit(self);
         self.position.undo();
-        self.with.evaluator.rewind(self.position.ply());
+        self.evaluator.rewind(self.position.ply());
         result
     }
 
@@ -97,7 +98,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     }
 
     pub fn evaluate(&mut self) -> i32 {
-        self.with.evaluator.value(&self.position)
+        self.evaluator.value(&self.position)
     }
 
     /// Makes this ply's best line `cell`, followed by the next ply's.

@@ -80,7 +80,7 @@ fn crowded_game(rule: Rule, size: Size, rng: &mut Rng) -> Game {
 fn a_claimed_win_beats_a_stronger_defender_in_time() {
     for rule in Rule::ALL {
         let (rng, mut long_wins) = (&mut Rng::with_seed(5), 0);
-        for _ in 0..60 {
+        for _ in 0..150 {
             let mut game =
                 lively_game(rule, Size::new(rng.usize(9..=20), 15).unwrap(), rng.usize(6..20), rng);
             let (mut attacker, limits) = (Engine::new(), Limits::new().nodes(20_000).remembering());

@@ -72,7 +72,7 @@ pub type Ray = [Slot; 5];
 type Window = [Ray; 2];
 
 /// Nothing past the first obstacle matters, so a ray is its open cells and the kind of obstacle.
-pub fn ray_id(ray: &Ray) -> usize {
+pub fn ray_id(ray: Ray) -> usize {
     let open = ray.iter().take_while(|slot| matches!(slot, Slot::Empty | Slot::Own));
     let (count, bits) =
         open.fold((0, 1), |(count, bits), &slot| (count + 1, bits * 2 + usize::from(slot == Slot::Own)));
@@ -122,7 +122,7 @@ impl Classifier {
             };
         }
         let next: Vec<_> = with_stone(window, Slot::Own)
-            .map(|[left, right]| self.class([&left, &right], [ray_id(&left), ray_id(&right)]))
+            .map(|[left, right]| self.class([&left, &right], [ray_id(left), ray_id(right)]))
             .collect();
         one_short_of(&next)
     }

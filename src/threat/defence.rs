@@ -73,7 +73,9 @@ impl<R: RuleKind> Lines<R> {
         for four in self.classes(cell, attacker).directions(LineClass::is_four) {
             if R::CARO {
                 // Closing one end of the five to come adds a block at its other end.
-                spoilers.extend(self.empty_neighbours(cell, four).map(|(neighbour, _)| neighbour));
+                spoilers.extend(
+                    self.words.empty_neighbours(cell, four, R::REACH).map(|(neighbour, _)| neighbour),
+                );
             }
             for block in self.blocks(cell, four, attacker) {
                 spoilers.insert(block);

@@ -59,6 +59,23 @@ impl LineWords {
         let (line, bit) = Self::locate(cell, direction);
         self.0[direction as usize][line].rotate_right(bit.wrapping_sub(2 * before) as u32)
     }
+
+    /// The empty cells within `reach` along one line, each with its bit offset in `cell`'s window.
+    #[inline(always)]
+    pub fn empty_neighbours(
+        &self,
+        cell: Cell,
+        direction: Direction,
+        reach: usize,
+    ) -> impl Iterator<Item = (Cell, usize)> + use<> {
+        let window = self.window(cell, direction, reach) as u32;
+        let neighbours = (0x5555_5555 & ((1 << (4 * reach + 2)) - 1)) ^ 1 << (2 * reach);
+        let mut empty = !(window | window >> 1) & neighbours;
+        std::iter::from_fn(move || {
+            let bit = take_lowest_bit(&mut empty)?;
+            Some((cell.step(direction, (bit / 2) as isize - reach as isize), bit))
+        })
+    }
 }
 
 /// Answers questions about a cell straight from the words, so that "what if" costs one toggle.
@@ -95,22 +112,6 @@ impl<R: RuleKind> Lines<R> {
         self.tables.code::<R>(classes, color).threat()
     }
 
-    /// The empty cells within reach along one line, each with its bit offset in `cell`'s window.
-    #[inline]
-    pub fn empty_neighbours(
-        &self,
-        cell: Cell,
-        direction: Direction,
-    ) -> impl Iterator<Item = (Cell, usize)> + use<R> {
-        let window = self.words.window(cell, direction, R::REACH) as u32;
-        let neighbours = (0x5555_5555 & ((1 << (4 * R::REACH + 2)) - 1)) ^ 1 << (2 * R::REACH);
-        let mut empty = !(window | window >> 1) & neighbours;
-        std::iter::from_fn(move || {
-            let bit = take_lowest_bit(&mut empty)?;
-            Some((cell.step(direction, (bit / 2) as isize - R::REACH as isize), bit))
-        })
-    }
-
     /// The empty cells along one line where a stone of `added` makes `owner`'s class at `cell` pass `test`.
     #[inline]
     pub fn cells_making<T: Fn(LineClass) -> bool>(
@@ -120,7 +121,8 @@ impl<R: RuleKind> Lines<R> {
         test: T,
     ) -> impl Iterator<Item = Cell> + use<R, T> {
         let (tables, window) = (self.tables, self.words.window(cell, direction, R::REACH));
-        self.empty_neighbours(cell, direction)
+        self.words
+            .empty_neighbours(cell, direction, R::REACH)
             .filter(move |&(_, bit)| test(tables.class::<R>(window | stone_bits(added) << bit, owner)))
             .map(|(neighbour, _)| neighbour)
     }

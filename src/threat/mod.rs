@@ -16,9 +16,11 @@ mod tables;
 mod tests;
 mod wins;
 
-pub use cell::{Cell, CellSet};
-pub use class::LineClass;
+pub use cell::{Cell, CellSet, Direction};
+pub use class::{Classifier, LineClass, ray_id};
 pub use code::{Code, Threat};
 pub use defence::Defences;
+pub use lines::LineWords;
 pub use position::Position;
 pub use rules::*;
+pub use tables::{RayNumbers, ray, ray_count};

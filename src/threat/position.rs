@@ -2,7 +2,7 @@
 
 use super::cell::Direction;
 use super::code::Classes;
-use super::lines::Lines;
+use super::lines::{LineWords, Lines};
 use super::{Cell, CellSet, Code, RuleKind, Threat};
 use crate::game::{Color, Game};
 
@@ -196,8 +196,12 @@ impl<R: RuleKind> Position<R> {
         &self.empty
     }
 
-    pub fn is_full(&self) -> bool {
-        self.empty_count == 0
+    pub fn words(&self) -> &LineWords {
+        &self.lines.words
+    }
+
+    pub fn empty_count(&self) -> usize {
+        self.empty_count
     }
 
     /// The empty cells close to a stone or in line with one.
@@ -286,7 +290,7 @@ impl Log<'_> {
         const CLASS_PAIR: u32 = 0x000F_000F;
         let (tables, shift) = (lines.tables, 4 * direction as usize);
         let line = lines.words.window(stone, direction, 2 * R::REACH);
-        for (cell, bit) in lines.empty_neighbours(stone, direction) {
+        for (cell, bit) in lines.words.empty_neighbours(stone, direction, R::REACH) {
             let pair = u32::from(tables.class_pair::<R>(line >> bit));
             let classes = cells[cell.index()].classes & !(CLASS_PAIR << shift)
                 | ((pair | pair << 12) & CLASS_PAIR) << shift;

@@ -11,15 +11,16 @@ use super::{Code, LineClass, RuleKind};
 use crate::game::{Color, Rule};
 
 /// The different rays of `reach` cells: each is empty, black or white, until a wall hides the rest.
+#[inline(always)]
 pub const fn ray_count(reach: usize) -> usize {
-    (3usize.pow(reach as u32 + 1) - 1) / 2
+    [1, 4, 13, 40, 121, 364][reach]
 }
 
 /// Numbers rays densely. Indexed by a ray's bits as they lie in a line word, before and after a cell.
 #[derive(Zeroable)]
 pub struct RayNumbers {
-    pub before: [u16; 1024],
-    pub after: [u16; 1024],
+    before: [u16; 1024],
+    after: [u16; 1024],
 }
 
 impl RayNumbers {
@@ -40,10 +41,19 @@ impl RayNumbers {
         }
         numbers
     }
+
+    /// The number of the two rays in a window of `2 * reach + 1` cells, which lies in the low bits.
+    #[inline(always)]
+    pub fn pair(&self, window: u64, reach: usize) -> usize {
+        let mask = (1 << (2 * reach)) - 1;
+        let (before, after) =
+            (self.before[window as usize & mask], self.after[(window >> (2 * reach + 2)) as usize & mask]);
+        usize::from(before) * ray_count(reach) + usize::from(after)
+    }
 }
 
 /// The ray with that number, as `color` sees it.
-fn ray(mut number: usize, color: Color) -> Ray {
+pub fn ray(mut number: usize, color: Color) -> Ray {
     let mut ray = [Slot::Wall; 5];
     for slot in &mut ray {
         let Some(digits) = number.checked_sub(1) else { break };
@@ -88,7 +98,7 @@ impl Tables {
     fn fill_classes(&mut self, rule: Rule, color: Color, count: usize) {
         let mut classifier = Classifier::new(rule, color);
         let rays: Vec<_> =
-            (0..count).map(|number| ray(number, color)).map(|ray| (ray, ray_id(&ray))).collect();
+            (0..count).map(|number| ray(number, color)).map(|ray| (ray, ray_id(ray))).collect();
         for (row, before) in self.classes.chunks_mut(count).zip(&rays) {
             for (entry, after) in row.iter_mut().zip(&rays) {
                 let class = classifier.class([&before.0, &after.0], [before.1, after.1]);
@@ -114,10 +124,7 @@ impl Tables {
     /// Both colours' classes for a window of `2 * R::REACH + 1` cells in the low bits of `window`.
     #[inline]
     pub fn class_pair<R: RuleKind>(&self, window: u64) -> u8 {
-        let mask = (1 << (2 * R::REACH)) - 1;
-        let before = self.rays.before[window as usize & mask];
-        let after = self.rays.after[(window >> (2 * R::REACH + 2)) as usize & mask];
-        self.classes[(usize::from(before) * const { ray_count(R::REACH) } + usize::from(after)) % (1 << 18)]
+        self.classes[self.rays.pair(window, R::REACH) % (1 << 18)]
     }
 
     #[inline]

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::cell::Direction;
 use super::*;
 use crate::game::testing::{
     five_points, lines_through, lively_game, lively_move, move_wins, wins_along, wins_by_fours, with,
@@ -72,7 +71,7 @@ fn slow_class(board: &Board, rule: Rule, color: Color, line: usize, point: Point
     let row = |board: &Board| {
         let direction = [(1, 0), (0, 1), (1, 1), (1, -1)][line];
         let own = |sign: i32| {
-            (1..)
+            (1..22)
                 .take_while(|i| point.step(direction, sign * i).and_then(|p| board.get(p)) == Some(color))
                 .count()
         };

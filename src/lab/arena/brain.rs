@@ -51,19 +51,19 @@ impl Brain {
 
     /// The first line, in capitals, that `read` accepts. Others are skipped, as Gomocup's judge does.
     pub fn expect<T>(&self, limit: Duration, read: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let began = Instant::now();
+        let (began, mut complaint) = (Instant::now(), String::new());
         loop {
             let line =
                 match limit.checked_sub(began.elapsed()).map(|left| self.from_engine.recv_timeout(left)) {
                     Some(Ok(line)) => line,
-                    Some(Err(RecvTimeoutError::Disconnected)) => bail!("it exited"),
-                    _ => bail!("no reply in {} ms", limit.as_millis()),
+                    Some(Err(RecvTimeoutError::Disconnected)) => bail!("it exited{complaint}"),
+                    _ => bail!("no reply in {} ms{complaint}", limit.as_millis()),
                 };
-            if line.starts_with("ERROR") {
-                bail!("it said {:?}", line.chars().take(100).collect::<String>());
-            }
             if let Some(reply) = read(&line) {
                 return Ok(reply);
+            }
+            if line.starts_with("ERROR") {
+                complaint = format!(", after {:?}", line.chars().take(100).collect::<String>());
             }
         }
     }

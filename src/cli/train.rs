@@ -1,0 +1,83 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::files;
+use crate::eval::network::Network;
+use crate::eval::weights::Weights;
+use crate::game::Rule;
+use crate::lab::games;
+use crate::lab::train::{self, Epoch, Plan, curve};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files from `selfplay`
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// Where to write the network, after every epoch
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Start from this network or checkpoint, not from noise
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Build on these pattern weights, not on those of --from or else the embedded ones
+    #[arg(long, value_name = "FILE")]
+    patterns: Option<PathBuf>,
+    /// The rule that the network is for; under renju each colour gets its own codebook
+    #[arg(long, default_value = "freestyle")]
+    rule: Rule,
+    /// Passes over the games
+    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: u16,
+    /// The learning rate at the start
+    #[arg(long, default_value_t = 0.004)]
+    rate: f32,
+    /// Draw the losses in this SVG file
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+    /// Sets the first weights and the order of the samples
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        ensure!(self.rate > 0.0 && self.rate <= 1.0, "the rate must be above 0 and at most 1");
+        let inputs: Vec<_> = self.games.iter().chain(&self.from).chain(&self.patterns).collect();
+        self.curve
+            .iter()
+            .chain([&self.output])
+            .try_for_each(|output| files::ensure_distinct(output, &inputs))?;
+        let start = self.from.as_deref().map(|path| files::read(path, Network::from_bytes)).transpose()?;
+        let patterns = match (&self.patterns, &start) {
+            (Some(path), _) => Arc::new(files::read(path, Weights::from_bytes)?),
+            (None, Some(start)) => start.patterns.clone(),
+            (None, None) => Network::embedded(self.rule).patterns.clone(),
+        };
+        let plan = Plan {
+            rule: self.rule,
+            start: start.as_ref(),
+            patterns,
+            epochs: self.epochs.into(),
+            rate: self.rate,
+            seed: self.seed,
+        };
+        train::run(&plan, &games::read_files(&self.games)?, |network, epochs| {
+            files::write(&self.output, &network.to_bytes())?;
+            if let Some(path) = &self.curve {
+                files::write(path, curve::svg(epochs).as_bytes())?;
+            }
+            let Epoch { training, held_out } = epochs[epochs.len() - 1];
+            write!(
+                out,
+                "epoch {}: value {:.4}, policy {:.4}; ",
+                epochs.len(),
+                training.value,
+                training.policy
+            )?;
+            Ok(writeln!(out, "held out: value {:.4}, policy {:.4}", held_out.value, held_out.policy)?)
+        })
+    }
+}

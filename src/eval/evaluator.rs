@@ -1,0 +1,81 @@
+//! The one face that evaluation shows to the search.
+
+use std::sync::Arc;
+
+use super::network::{Accumulator, Network, features};
+use super::patterns::PatternEvaluator;
+use super::weights::Weights;
+use super::{MAX_VALUE, RatedMove};
+use crate::game::{Rule, Size};
+use crate::simd::Simd;
+use crate::threat::{Position, RuleKind};
+
+/// Where an engine's weights come from.
+#[derive(Clone, Default)]
+pub enum Source {
+    /// The embedded network of the game's rule.
+    #[default]
+    Embedded,
+    /// That network's pattern weights alone.
+    EmbeddedPatterns,
+    Network(Arc<Network>),
+    Patterns(Arc<Weights>),
+}
+
+#[derive(Clone, Default)]
+pub struct Judge {
+    pub source: Source,
+    pub simd: Simd,
+}
+
+impl Judge {
+    /// An evaluator that follows `position`, which must not be undone past this point.
+    pub fn follow<R: RuleKind>(&self, position: &Position<R>, rule: Rule, size: Size) -> Evaluator {
+        let (weights, network) = match &self.source {
+            Source::Embedded => (Network::embedded(rule).patterns.clone(), Some(Network::embedded(rule))),
+            Source::EmbeddedPatterns => (Network::embedded(rule).patterns.clone(), None),
+            Source::Network(network) => (network.patterns.clone(), Some(network.clone())),
+            Source::Patterns(weights) => (weights.clone(), None),
+        };
+        Evaluator {
+            patterns: PatternEvaluator::new(weights, position),
+            network: network.map(|network| Accumulator::new(network, self.simd, position, size)),
+        }
+    }
+}
+
+pub struct Evaluator {
+    patterns: PatternEvaluator,
+    network: Option<Accumulator>,
+}
+
+impl Evaluator {
+    /// Must follow every undo.
+    #[inline]
+    pub fn rewind(&mut self, ply: usize) {
+        self.patterns.rewind(ply);
+        if let Some(network) = &mut self.network {
+            network.rewind(ply);
+        }
+    }
+
+    /// The worth of the position to the side to move.
+    pub fn value<R: RuleKind>(&mut self, position: &Position<R>) -> i32 {
+        let rough = self.patterns.value(position);
+        let Some(network) = &mut self.network else { return rough };
+        network.value(position, &features::context(position, rough)).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    /// Gives each move its prior.
+    pub fn rate_moves<R: RuleKind>(
+        &mut self,
+        position: &Position<R>,
+        threatened: bool,
+        moves: &mut [RatedMove],
+    ) {
+        self.patterns.rate_moves(position, threatened, moves);
+        if let Some(network) = &mut self.network {
+            network.refine_priors(position, threatened, moves);
+        }
+    }
+}

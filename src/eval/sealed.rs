@@ -1,0 +1,46 @@
+//! The envelope of a weight file: four letters, a version and a count as `u16`, the contents, and the
+//! CRC-32 of all that; little-endian.
+
+use anyhow::{Context, Result, ensure};
+
+pub struct Envelope {
+    pub magic: &'static [u8; 4],
+    pub version: u16,
+    /// What to call such a file in an error.
+    pub kind: &'static str,
+}
+
+impl Envelope {
+    pub fn seal(&self, count: usize, contents: &[u8]) -> Vec<u8> {
+        let mut bytes =
+            [&self.magic[..], &self.version.to_le_bytes(), &(count as u16).to_le_bytes(), contents].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The count, which says whether the colours share weights (1) or not (2), and the contents.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(usize, &'a [u8])> {
+        ensure!(bytes.starts_with(self.magic), "not a Fivefold {} file", self.kind);
+        let (body, checksum) = bytes.split_last_chunk().context("cut short")?;
+        let (header, contents) = body.split_first_chunk::<8>().context("cut short")?;
+        let [version, count] = [4, 6].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        ensure!(version == self.version, "{} format {version} is not known to this release", self.kind);
+        ensure!(
+            crc32fast::hash(body) == u32::from_le_bytes(*checksum),
+            "damaged or cut short: wrong checksum"
+        );
+        ensure!(matches!(count, 1 | 2), "damaged: {count} sets of weights");
+        Ok((count.into(), contents))
+    }
+}
+
+pub fn write_i16s(numbers: &[i16]) -> impl Iterator<Item = u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes())
+}
+
+pub fn read_i16s(bytes: &[u8], numbers: &mut [i16]) {
+    numbers
+        .iter_mut()
+        .zip(bytes.as_chunks().0)
+        .for_each(|(number, &pair)| *number = i16::from_le_bytes(pair));
+}

@@ -1,0 +1,194 @@
+//! The weights being trained, their optimiser, and their way to and from integers.
+//!
+//! A row of the codebook is its starting value plus several terms, most of them shared with like shapes,
+//! so that a rare shape inherits a sensible row.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use fastrand::Rng;
+
+use super::algebra::add_scaled;
+use super::pass::{FloatRow, Tensors};
+use crate::eval::network::head::Layers;
+use crate::eval::network::{CHANNELS, Network, ROW_ONE, Shape, WEIGHT_ONE};
+use crate::eval::weights::Weights;
+use crate::game::{Color, Rule};
+use crate::lab::adam::Adam;
+use crate::threat::{Classifier, LineClass, ray, ray_id};
+
+const MAX_ROW: f32 = i8::MAX as f32 / ROW_ONE as f32;
+/// Keeps a layer's integer sums far from overflow.
+const MAX_WEIGHT: f32 = 8.0;
+const LAYER_DECAY: f32 = 0.01;
+const SHARED_DECAY: f32 = 0.02;
+/// A shape's own term has few samples behind it, so it moves slowly and is pulled hard towards nothing.
+const OWN_RATE: f32 = 0.3;
+const OWN_DECAY: f32 = 1.0;
+
+/// What rows have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Kinship {
+    /// Both sides' line classes, and the codebook.
+    Classes([u8; 2], usize),
+    /// One side's stones and obstacles, and which side that is.
+    Stones([usize; 2], usize),
+    /// The cells on one side.
+    Ray(usize),
+}
+
+pub struct Learner {
+    pub weights: Tensors,
+    start: Vec<FloatRow>,
+    /// A term for each shape, and then the shared ones.
+    terms: Vec<FloatRow>,
+    term_gradients: Vec<FloatRow>,
+    /// Each row that holds a stone, and its terms.
+    recipes: Vec<(usize, [usize; 6])>,
+    optimisers: [Adam; 3],
+}
+
+impl Learner {
+    /// From `start`, or from noise. Under renju each colour gets a codebook.
+    pub fn new(rule: Rule, start: Option<&Network>, rng: &mut Rng) -> Self {
+        let books = if rule == Rule::Renju { 2 } else { 1 };
+        let (recipes, term_count) = recipes(books);
+        let mut weights = Tensors::zeroed(books);
+        let mut terms = vec![[0.0; CHANNELS]; term_count];
+        if let Some(network) = start {
+            for (row, stored) in weights.rows.iter_mut().zip(network.codebook.iter().cycle()) {
+                *row = stored.map(|weight| f32::from(weight) / ROW_ONE as f32);
+            }
+            for (weight, &stored) in weights.layers.flat_mut().iter_mut().zip(network.head.layers.flat()) {
+                *weight = f32::from(stored) / WEIGHT_ONE as f32;
+            }
+        } else {
+            *weights.layers = random_layers(rng);
+            randomise(terms[Shape::ROWS..].as_flattened_mut(), 0.08, rng);
+        }
+        let lens =
+            [weights.layers.flat().len(), Shape::ROWS * CHANNELS, (term_count - Shape::ROWS) * CHANNELS];
+        let term_gradients = vec![[0.0; CHANNELS]; term_count];
+        let mut learner = Self {
+            start: weights.rows.clone(),
+            weights,
+            terms,
+            term_gradients,
+            recipes,
+            optimisers: lens.map(Adam::new),
+        };
+        learner.compose_rows();
+        learner
+    }
+
+    /// Takes one step against the sum of `gradients`, and clears them.
+    #[inline(always)]
+    pub fn step(&mut self, gradients: &mut [Tensors], rate: f32) {
+        let mut layers = Layers::<f32>::zeroed();
+        for part in gradients.iter_mut() {
+            for (sum, gradient) in layers.flat_mut().iter_mut().zip(part.layers.flat_mut()) {
+                *sum += std::mem::take(gradient);
+            }
+        }
+        for &(row, terms) in &self.recipes {
+            let mut sum = [0.0; CHANNELS];
+            for part in gradients.iter_mut() {
+                add_scaled(&mut sum, &std::mem::replace(&mut part.rows[row], [0.0; CHANNELS]), 1.0);
+            }
+            for term in terms {
+                add_scaled(&mut self.term_gradients[term], &sum, 1.0);
+            }
+        }
+        let (own, shared) = self.terms.as_flattened_mut().split_at_mut(Shape::ROWS * CHANNELS);
+        let (own_gradients, shared_gradients) =
+            self.term_gradients.as_flattened_mut().split_at_mut(own.len());
+        self.optimisers[0].step(self.weights.layers.flat_mut(), layers.flat_mut(), rate, LAYER_DECAY);
+        self.optimisers[1].step(own, own_gradients, rate * OWN_RATE, OWN_DECAY);
+        self.optimisers[2].step(shared, shared_gradients, rate, SHARED_DECAY);
+
+        let layers = &mut *self.weights.layers;
+        layers.flat_mut().iter_mut().for_each(|weight| *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        layers.cell_bias.iter_mut().chain(&mut layers.tile_bias).for_each(|bias| *bias = bias.min(0.0));
+        self.compose_rows();
+    }
+
+    #[inline(always)]
+    fn compose_rows(&mut self) {
+        for &(row, terms) in &self.recipes {
+            let mut sum = self.start[row];
+            for term in terms {
+                add_scaled(&mut sum, &self.terms[term], 1.0);
+            }
+            for (weight, sum) in self.weights.rows[row].iter_mut().zip(sum) {
+                *weight = sum.clamp(-MAX_ROW, MAX_ROW);
+            }
+        }
+    }
+
+    pub fn network(&self, patterns: Arc<Weights>) -> Network {
+        let codebook = self
+            .weights
+            .rows
+            .iter()
+            .map(|row| row.map(|weight| (weight * ROW_ONE as f32).round() as i8))
+            .collect();
+        let mut layers = Layers::<i16>::zeroed();
+        for (stored, weight) in layers.flat_mut().iter_mut().zip(self.weights.layers.flat()) {
+            *stored = (weight * WEIGHT_ONE as f32).round() as i16;
+        }
+        // It is added to rows, so it has only their precision.
+        layers.cell_bias = self
+            .weights
+            .layers
+            .cell_bias
+            .map(|bias| (bias * ROW_ONE as f32).round() as i16 * (WEIGHT_ONE / ROW_ONE) as i16);
+        Network::new(codebook, &layers, patterns)
+    }
+}
+
+/// The terms of each row, and how many terms there are.
+fn recipes(books: usize) -> (Vec<(usize, [usize; 6])>, usize) {
+    let mut classifier = Classifier::new(Rule::Freestyle, Color::Black);
+    let (mut recipes, mut shared) = (Vec::new(), HashMap::new());
+    let is_first_of_its_row = |shape: &Shape| shape.rays().is_sorted() && shape.rows()[0] != 0;
+    for (book, shape) in
+        (0..books).flat_map(|book| Shape::all().filter(is_first_of_its_row).map(move |shape| (book, shape)))
+    {
+        let [own, other]: [(LineClass, [usize; 2]); 2] = Color::BOTH.map(|color| {
+            let rays = shape.rays().map(|number| ray(number, color));
+            let ids = [ray_id(rays[0]), ray_id(rays[1])];
+            (classifier.class([&rays[0], &rays[1]], ids), [ids[0].min(ids[1]), ids[0].max(ids[1])])
+        });
+        let mut term = |kinship: Kinship| {
+            let next = Shape::ROWS + shared.len();
+            *shared.entry(kinship).or_insert(next)
+        };
+        let row = usize::from(shape.rows()[0]);
+        let classes = term(Kinship::Classes([own.0 as u8, other.0 as u8], book));
+        let [before, after] = shape.rays().map(|number| term(Kinship::Ray(number)));
+        recipes.push((
+            book * Shape::ROWS + row,
+            [row, classes, before, after, term(Kinship::Stones(own.1, 0)), term(Kinship::Stones(other.1, 1))],
+        ));
+    }
+    (recipes, Shape::ROWS + shared.len())
+}
+
+/// Close to the pattern weights alone, with noise to tell the units apart.
+fn random_layers(rng: &mut Rng) -> Layers<f32> {
+    let mut layers = Layers::<f32>::zeroed();
+    randomise(layers.tile.as_flattened_mut(), 0.25, rng);
+    randomise(layers.first.as_flattened_mut(), 0.2, rng);
+    randomise(layers.second.as_flattened_mut(), 0.35, rng);
+    randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
+    randomise(layers.policy.as_flattened_mut().as_flattened_mut(), 0.2, rng);
+    layers.cell_bias = [-0.05; CHANNELS];
+    (layers.outcome_bias, layers.outcome_shortcut, layers.policy_shortcut) =
+        ([3.0; 2], [1.0, -1.0], [1.0; 2]);
+    layers
+}
+
+fn randomise(weights: &mut [f32], limit: f32, rng: &mut Rng) {
+    weights.fill_with(|| limit * (2.0 * rng.f32() - 1.0));
+}

@@ -1,0 +1,152 @@
+//! The lab's subcommands, end to end.
+
+mod common;
+
+use std::fs;
+
+use common::{BRAIN, matches, run, stdout, tool, tool_error};
+use tempfile::TempDir;
+
+fn path(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().to_owned()
+}
+
+fn selfplay(file: &str, games: &str, seed: &str) -> String {
+    tool(&["selfplay", file, "--games", games, "--seed", seed, "--nodes", "200", "--size", "10"])
+}
+
+#[test]
+fn a_killed_selfplay_resumes_to_the_same_games() {
+    let folder = TempDir::new().unwrap();
+    let (file, weights) = (path(&folder, "a.games"), path(&folder, "a.bin"));
+    selfplay(&file, "6", "1");
+    let whole = fs::read(&file).unwrap();
+    fs::write(&file, &whole[..whole.len() / 2 - 1]).unwrap();
+    assert!(tool_error(&["fit", &file, "-o", &weights]).contains("a.games: truncated after"));
+    assert!(selfplay(&file, "6", "1").contains("6 games"));
+    assert_eq!(fs::read(&file).unwrap(), whole);
+}
+
+#[test]
+fn a_foreign_file_is_named_and_left_alone() {
+    let folder = TempDir::new().unwrap();
+    let file = path(&folder, "notes.txt");
+    fs::write(&file, "my notes").unwrap();
+    assert!(matches("…notes.txt: …not Fivefold self-play data\n", &tool_error(&["selfplay", &file])));
+    assert!(tool_error(&["bench", "--net", &file]).contains("notes.txt: not a Fivefold network file"));
+    assert!(tool_error(&["train", &file, "-o", &file]).contains("would be overwritten"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "my notes");
+}
+
+#[test]
+fn merged_shards_make_weights_that_play() {
+    let folder = TempDir::new().unwrap();
+    let [a, b, both, patterns, network, curve] =
+        ["a", "b", "both", "p.bin", "n.net", "c.svg"].map(|name| path(&folder, name));
+    selfplay(&a, "20", "1");
+    selfplay(&b, "20", "2");
+    fs::write(&both, [fs::read(&a).unwrap(), fs::read(&b).unwrap()].concat()).unwrap();
+    assert!(selfplay(&both, "20", "2").contains("40 games"));
+    let losses = |epochs| tool(&["fit", &both, "-o", &patterns, "--epochs", epochs]);
+    let prior_loss = |report: String| report.split_whitespace().last().unwrap().parse::<f32>().unwrap();
+    assert!(prior_loss(losses("0")) > prior_loss(losses("20")));
+    let report =
+        tool(&["train", &both, "-o", &network, "--patterns", &patterns, "--epochs", "2", "--curve", &curve]);
+    assert!(matches("epoch 1: …\nepoch 2: …held out: value …\n", &report), "{report}");
+    assert_eq!(fs::read_to_string(&curve).unwrap().matches("<polyline").count(), 4);
+    let output = stdout(run(BRAIN, &["--net", &network], b"START 10\nINFO max_node 500\nTURN 4,4\n"));
+    assert!(matches("OK\nMESSAGE depth … n 500 …", &output), "{output}");
+}
+
+#[test]
+fn openings_depend_on_the_seed_alone() {
+    let openings = |seed, jobs| {
+        tool(&[
+            "openings", "--count", "6", "--nodes", "500", "--rule", "renju", "--seed", seed, "--jobs", jobs,
+        ])
+    };
+    assert_eq!(openings("1", "1").lines().count(), 6);
+    assert_eq!(openings("1", "1"), openings("1", "2"));
+    assert_ne!(openings("1", "1"), openings("2", "1"));
+}
+
+#[test]
+fn a_match_saves_its_games_and_its_shards_add_up() {
+    let folder = TempDir::new().unwrap();
+    let [openings, games, results] = ["openings.txt", "games", "results"].map(|name| path(&folder, name));
+    fs::write(&openings, "\u{FEFF}# two\r\nE5, f6\r\n\r\nd4e6g4\r\n").unwrap();
+    let engine = format!("'{BRAIN}'");
+    for seed in ["0", "1"] {
+        let common =
+            ["match", &engine, &engine, "--nodes", "300", "--games", "2", "--size", "9x10", "--rule", "caro"];
+        let report = tool(
+            &[
+                &common[..],
+                &["--openings", &openings, "--save", &games, "--results", &results, "--seed", seed],
+            ]
+            .concat(),
+        );
+        // Equal engines that repeat exactly split every pair.
+        assert!(matches("caro 9x10: …, 50.0%, Elo +0 [+0, +0], forfeits 0 and 0\n", &report), "{report}");
+    }
+    assert!(
+        fs::read_to_string(format!("{games}/1-00002.psq"))
+            .unwrap()
+            .starts_with("Piskvorky 9x10, 11:11, 0\n4,4,0\n5,6,0\n7,4,0\n")
+    );
+    assert!(tool(&["elo", &results]).contains("50.0%"));
+    assert!(tool_error(&["elo", &results, "--need", "55"]).contains("less than 55%"));
+    assert!(tool_error(&["elo", &results, &results]).contains("is also in"));
+    fs::write(&openings, "e5\ne5f6e5\n").unwrap();
+    assert!(
+        tool_error(&["match", &engine, &engine, "--openings", &openings])
+            .contains("openings.txt: line 2: e5 is occupied")
+    );
+}
+
+#[test]
+fn version_1_results_add_up() {
+    assert!(tool(&["elo", "tests/fixtures/v1-results.txt"]).starts_with("+4 =1 -1, 75.0%, Elo +191"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bad_engine_forfeits_and_the_match_goes_on() {
+    for (on_request, reason) in
+        [("exit", "it exited"), (":", "no reply in"), ("echo 99,0", "is off the"), ("echo 0,0", "occupied")]
+    {
+        let script = format!(
+            "sh -c 'while read -r word rest; do case $word in START) echo OK;; DONE|TURN) {on_request};; END) exit;; esac; done'"
+        );
+        let engine = format!("'{BRAIN}'");
+        let report = tool(&[
+            "match",
+            &script,
+            &engine,
+            "--games",
+            "2",
+            "--nodes",
+            "50",
+            "--turn-ms",
+            "100",
+            "--grace-ms",
+            "3000",
+        ]);
+        assert_eq!(
+            report
+                .lines()
+                .filter(|line| line.contains("the first engine forfeits") && line.contains(reason))
+                .count(),
+            2,
+            "{report}"
+        );
+        assert!(report.contains("+0 =0 -2"));
+    }
+}
+
+#[test]
+fn tuning_prints_every_parameter_and_repeats() {
+    let tune = || tool(&["tune", "--pairs", "4", "--nodes", "200", "--size", "10"]);
+    assert!(matches("aspiration …\nvcf_nodes …", &tune()));
+    assert_eq!(tune(), tune());
+}

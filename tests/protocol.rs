@@ -1,0 +1,98 @@
+//! The protocol through the real program and real pipes.
+
+mod common;
+
+use std::io::Write;
+use std::time::Duration;
+
+use common::{BRAIN, Hosted, matches, piped, run, spawn, stdout};
+
+const QUIET: &str = "BOARD\n7,7,1\n8,7,2\n9,8,1\n7,9,2\nDONE";
+
+#[test]
+fn the_examples_in_the_manual_are_true() {
+    let manual = include_str!("../protocol.md").replace('\r', "");
+    let examples: Vec<_> =
+        manual.split("```gomocup\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(examples.len() >= 4);
+    for example in examples {
+        let lines_with =
+            |mark| example.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>();
+        let (output, expected) = (piped(&lines_with("> ").join("\n")), lines_with("< "));
+        let is_true = output.lines().count() == expected.len()
+            && expected.iter().zip(output.lines()).all(|(a, b)| matches(a, b));
+        assert!(is_true, "{example}\ngave\n{output}");
+    }
+}
+
+#[test]
+fn a_pipe_gets_every_reply_from_a_whole_search() {
+    for ending in ["\nEND\n", "\nEND", "\n", ""] {
+        let output = piped(&format!("START 15\nINFO max_node 40000\n{QUIET}\nTURN 0,0\n{QUIET}{ending}"));
+        let lines: Vec<_> = output.lines().collect();
+        assert_eq!((lines.len(), lines[0], lines[2]), (7, "OK", lines[6]), "{output}");
+        assert!(
+            [1, 5].iter().all(|&at| matches("MESSAGE depth …-… ev … n 40000 n/ms … tm … pv …", lines[at])),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_script_longer_than_the_queue_is_answered_in_order() {
+    let script = "PLAY 1,2\nTAKEBACK 1,2\n".repeat(6000);
+    assert_eq!(piped(&format!("START 9\n{script}END\nABOUT\n")), format!("OK\n{}", "1,2\nOK\n".repeat(6000)));
+}
+
+/// In these the search would run for days; the test ends only if it is stopped.
+#[test]
+fn an_endless_search_stops_when_told_or_when_the_input_ends() {
+    let mut engine = Hosted::new();
+    engine.send("START 15");
+    assert_eq!(engine.reply().unwrap(), "OK");
+    for stop in ["STOP", "INFO timeout_turn 0"] {
+        engine.send(&format!("INFO timeout_turn 2147483647\n{QUIET}"));
+        engine.send(stop);
+        assert!(matches("…,…", &engine.reply().unwrap()));
+    }
+    assert_eq!(piped(&format!("START 15\nINFO timeout_turn 2147483647\n{QUIET}\n")).lines().count(), 3);
+}
+
+#[test]
+fn a_later_end_interrupts() {
+    let mut engine = Hosted::new();
+    engine.send(&format!("START 15\nINFO max_depth 99\n{QUIET}"));
+    assert_eq!(engine.reply().unwrap(), "OK");
+    std::thread::sleep(Duration::from_millis(500));
+    engine.send("END");
+    assert_eq!(engine.reply(), None);
+    assert!(engine.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_closed_output_ends_the_process_quietly() {
+    let mut child = spawn(BRAIN, &[]);
+    drop(child.stdout.take());
+    let mut input = child.stdin.take().unwrap();
+    // A test that forks beside this one may hold the pipe for a moment, so keep asking.
+    while input.write_all(b"ABOUT\n").is_ok() {}
+    assert_eq!(stdout(child.wait_with_output().unwrap()), "");
+}
+
+#[test]
+fn a_huge_line_and_stray_bytes_cost_one_reply_each() {
+    let input = [
+        b"START 9\nINFO folder C:\\\xE9t\xE9\nTURN ".as_slice(),
+        &vec![b'7'; 20 << 20],
+        b"\n\x80\x81\nBEGIN",
+    ]
+    .concat();
+    let output = stdout(run(BRAIN, &[], &input));
+    assert!(
+        matches(
+            "OK\nERROR the line 'TURN 777…' is too long…\nUNKNOWN '??' is not a command\nMESSAGE …\n4,4\n",
+            &output
+        ),
+        "{output}"
+    );
+}
