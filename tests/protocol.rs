@@ -11,7 +11,8 @@ const QUIET: &str = "BOARD\n7,7,1\n8,7,2\n9,8,1\n7,9,2\nDONE";
 
 #[test]
 fn the_examples_in_the_manual_are_true() {
-    let manual = include_str!("../protocol.md").replace('\r', "");
+    let manual =
+        concat!(include_str!("../protocol.md"), include_str!("../docs/yixin-board.md")).replace('\r', "");
     let examples: Vec<_> =
         manual.split("```gomocup\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 4);
@@ -95,4 +96,30 @@ fn a_huge_line_and_stray_bytes_cost_one_reply_each() {
         ),
         "{output}"
     );
+}
+
+#[test]
+fn pondering_yields_to_every_command() {
+    let mut engine = Hosted::new();
+    engine.send(&format!("START 15\nINFO pondering 1\nINFO timeout_turn 0\n{QUIET}"));
+    assert_eq!(engine.reply().unwrap(), "OK");
+    let first = engine.reply().unwrap();
+    engine.send("ABOUT");
+    assert!(engine.reply().unwrap().starts_with("name="));
+    engine.send("TURN 0,0");
+    assert!(engine.reply().is_some_and(|second| matches("…,…", &second) && second != first));
+    engine.send("END");
+    assert_eq!(engine.reply(), None);
+}
+
+#[test]
+fn for_yixin_board_the_table_survives_an_undo() {
+    let nodes = |between: &str| -> Vec<u64> {
+        let output = piped(&format!(
+            "yxshowinfo\nSTART 15\nINFO max_depth 10\n{QUIET}\nSTART 15\n{between}\n{QUIET}\n"
+        ));
+        output.lines().filter_map(|line| line.split(" n ").nth(1)?.split(' ').next()?.parse().ok()).collect()
+    };
+    let (kept, cleared) = (nodes(""), nodes("yxhashclear"));
+    assert!(kept[1] < kept[0] && cleared[1] == cleared[0], "{kept:?} {cleared:?}");
 }

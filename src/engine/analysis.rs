@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::game::Point;
-use crate::search::{Findings, Score};
+use crate::search::{Findings, Score, Variation};
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,12 +21,27 @@ pub struct Analysis {
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
+    /// The best line and any others that were asked for.
+    pub(crate) lines: Vec<Variation>,
+    /// Moves proven to lose.
+    pub(crate) refuted: Vec<Point>,
 }
 
 impl Analysis {
-    /// The line of `findings` must hold a move.
-    pub(super) fn new(findings: Findings, time: Duration) -> Self {
-        let Findings { line, score, depth, deepest, nodes } = findings;
-        Self { best: line[0], score, line, depth, selective_depth: deepest, nodes, time }
+    /// `findings` must hold a line.
+    pub(crate) fn new(findings: Findings, time: Duration) -> Self {
+        let Findings { lines, refuted, depth, deepest, nodes } = findings;
+        let Variation { score, moves } = lines[0].clone();
+        Self {
+            best: moves[0],
+            score,
+            line: moves,
+            depth,
+            selective_depth: deepest,
+            nodes,
+            time,
+            lines,
+            refuted,
+        }
     }
 }

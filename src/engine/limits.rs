@@ -64,6 +64,22 @@ impl Limits {
         Self { remember: true, ..self }
     }
 
+    /// Starts the clocks unless they are running, so that several searches share them.
+    pub(super) fn starting_now(self) -> Self {
+        Self { started: self.started.or_else(|| Some(Instant::now())), ..self }
+    }
+
+    /// The limits of a first search that leaves time for a second.
+    pub(super) fn two_thirds(&self) -> Self {
+        let part = |time: Option<Duration>| time.map(|time| time * 2 / 3);
+        Self { move_time: part(self.turn_time()), time_left: part(self.time_left), ..self.clone() }
+    }
+
+    fn turn_time(&self) -> Option<Duration> {
+        let is_unlimited = self.time_left.is_none() && !self.counts_work();
+        self.move_time.or(is_unlimited.then_some(DEFAULT_TIME))
+    }
+
     /// Whether the search is meant to run until it is interrupted.
     pub(crate) fn is_endless(&self) -> bool {
         self.move_time >= Some(ENDLESS) && self.time_left.is_none() && !self.counts_work()
@@ -73,13 +89,12 @@ impl Limits {
         self.depth.is_some() || self.nodes.is_some()
     }
 
-    pub(super) fn is_repeatable(&self) -> bool {
+    pub(crate) fn is_repeatable(&self) -> bool {
         self.counts_work() && !self.remember
     }
 
     pub(super) fn budget(&self, game: &Game, started: Instant) -> Budget {
-        let is_unlimited = self.time_left.is_none() && !self.counts_work();
-        let turn = self.move_time.or(is_unlimited.then_some(DEFAULT_TIME)).map(less_reserve);
+        let turn = self.turn_time().map(less_reserve);
         let clock = self.time_left.map(|left| self.share_of_clock(left, game));
         let maximum = turn.into_iter().chain(clock.map(|(_, maximum)| maximum)).min();
         Budget {

@@ -1,34 +1,47 @@
 //! The facade over the search: give it a game and limits, and get a checked move.
 
 mod analysis;
+mod balance;
 mod limits;
 mod storage;
+mod swap2;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub use analysis::Analysis;
 pub use limits::Limits;
 use storage::Storage;
+pub use swap2::Swap2Choice;
 
 use crate::eval::Judge;
 use crate::game::{Game, GameError, Rule, Size};
-use crate::search::{self, Findings, Params, Resources, Score};
+use crate::search::{self, Findings, Params, Query, Resources, Score, Variation, Watcher};
 
 /// A player. It remembers what it learns from one search to the next.
-#[derive(Default)]
 pub struct Engine {
     storage: Storage,
     pub(crate) params: Params,
     pub(crate) judge: Judge,
+    /// For what should differ from game to game. An ordinary search never draws from it.
+    pub(crate) rng: fastrand::Rng,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        let rng = fastrand::Rng::with_seed(RandomState::new().hash_one(0));
+        Self { storage: Storage::default(), params: Params::default(), judge: Judge::default(), rng }
+    }
 }
 
 impl Engine {
     pub(crate) const DEFAULT_MEMORY_LIMIT: u64 = 350 << 20;
+    pub(crate) const MAX_THREADS: usize = 256;
 
-    /// An engine that keeps its process under 350 MB.
+    /// An engine with one thread, which keeps its process under 350 MB.
     pub fn new() -> Self {
         Self::default()
     }
@@ -36,6 +49,11 @@ impl Engine {
     /// Keeps a process that holds only this engine under `bytes`, for limits down to 70 MB.
     pub fn set_memory_limit(&mut self, bytes: u64) {
         self.storage.set_limit(bytes);
+    }
+
+    /// Searches with up to `count` threads, as memory allows. With more than one, results vary.
+    pub fn set_threads(&mut self, count: usize) {
+        self.storage.set_threads(count.clamp(1, Self::MAX_THREADS));
     }
 
     /// Chooses a move for the side to move. It is a foul only if every empty point is one.
@@ -56,20 +74,32 @@ impl Engine {
         limits: &Limits,
         mut interrupted: impl FnMut() -> bool,
     ) -> Result<Analysis, GameError> {
+        self.examine(game, limits, &Query::default(), &mut interrupted)
+    }
+
+    pub(crate) fn examine(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        query: &Query,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Analysis, GameError> {
         game.ensure_ongoing()?;
         let started = limits.started.unwrap_or_else(Instant::now);
-        let searched =
-            catch_unwind(AssertUnwindSafe(|| self.search(game, limits, started, &mut interrupted)));
-        let findings = searched
-            .ok()
-            .flatten()
-            .filter(|found| found.line.first().is_some_and(|&best| game.is_legal(best)));
-        let findings = findings.unwrap_or_else(|| {
+        let searched = catch_unwind(AssertUnwindSafe(|| self.search(game, limits, query, started, watcher)));
+        let is_sound =
+            |found: &Findings| found.lines.first().is_some_and(|best| game.is_legal(best.moves[0]));
+        let findings = searched.ok().flatten().filter(is_sound).unwrap_or_else(|| {
             log::error!("the search gave no legal move; the referee chooses one");
             self.forget();
-            referee_move(game)
+            Findings { lines: vec![referee_move(game)], ..Findings::default() }
         });
         Ok(Analysis::new(findings, started.elapsed()))
+    }
+
+    /// Caps the table at `bytes`; unless a memory limit is set, it may then pass the default one.
+    pub(crate) fn set_table_limit(&mut self, bytes: u64) {
+        self.storage.set_table_limit(bytes);
     }
 
     /// Drops all that earlier searches left.
@@ -86,28 +116,31 @@ impl Engine {
         &mut self,
         game: &Game,
         limits: &Limits,
+        query: &Query,
         started: Instant,
-        interrupted: &mut dyn FnMut() -> bool,
+        watcher: &mut dyn Watcher,
     ) -> Option<Findings> {
         if limits.is_repeatable() {
             self.forget();
         }
-        let budget = limits.budget(game, started);
-        let (table, history) = self.storage.ready_for(&budget)?;
-        let resources = Resources {
+        let budget = &limits.budget(game, started);
+        let (table, histories) = self.storage.ready_for(budget)?;
+        let (history, helper_histories) = histories.split_first_mut()?;
+        let main = Resources {
             table,
             params: &self.params,
-            budget: &budget,
+            budget,
             judge: &self.judge,
             history,
-            interrupted,
+            watcher,
+            thread: 0,
         };
-        Some(search::search(game, resources))
+        Some(search::search(game, query, main, helper_histories))
     }
 }
 
 /// A move chosen by the plain rules alone: win, else block, else the legal point nearest the centre.
-fn referee_move(game: &Game) -> Findings {
+fn referee_move(game: &Game) -> Variation {
     let (board, centre, us) = (game.board(), game.size().centre(), game.to_move());
     let wins = |point, color| board.winning_row(game.rule(), point, color).is_some();
     let best = board.empty_points().min_by_key(|&point| {
@@ -116,5 +149,5 @@ fn referee_move(game: &Game) -> Findings {
     });
     let score =
         if best.is_some_and(|point| game.is_legal(point)) { Score::Estimate(0) } else { Score::Loss(1) };
-    Findings { line: best.into_iter().collect(), score, depth: 0, deepest: 0, nodes: 0 }
+    Variation { score, moves: best.into_iter().collect() }
 }

@@ -9,48 +9,71 @@ const OVERHEAD: u64 = 40 * MEGABYTE;
 const NODES_PER_MILLISECOND: u64 = 2000;
 const BYTES_PER_NODE: u64 = 12;
 
-pub struct Storage {
-    limit: u64,
-    table: Option<Table>,
-    history: Box<History>,
-}
+/// For each helper thread's stack and sums.
+const THREAD_OVERHEAD: u64 = 3 * MEGABYTE;
 
-impl Default for Storage {
-    fn default() -> Self {
-        Self { limit: super::Engine::DEFAULT_MEMORY_LIMIT, table: None, history: Box::default() }
-    }
+#[derive(Default)]
+pub struct Storage {
+    limit: Option<u64>,
+    table_limit: Option<u64>,
+    helpers: usize,
+    table: Option<Table>,
+    /// One for each thread.
+    histories: Vec<History>,
 }
 
 impl Storage {
     pub fn set_limit(&mut self, bytes: u64) {
-        self.limit = bytes;
-        let largest = self.largest_table();
-        self.table.take_if(|table| table.bytes() > largest);
+        self.limit = Some(bytes);
+        self.shrink();
+    }
+
+    pub fn set_table_limit(&mut self, bytes: u64) {
+        self.table_limit = Some(bytes);
+        self.shrink();
+    }
+
+    pub fn set_threads(&mut self, count: usize) {
+        self.helpers = count - 1;
+        self.shrink();
     }
 
     pub fn forget(&mut self) {
         self.table = None;
-        *self.history = History::default();
+        self.histories.clear();
     }
 
     /// `None` if the system refuses even the smallest table.
-    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&Table, &mut History)> {
-        let wanted = useful_bytes(budget).min(self.largest_table());
+    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&Table, &mut [History])> {
+        let (helpers, largest) = self.share_out();
+        let wanted = useful_bytes(budget).saturating_mul(1 + helpers).min(largest);
         // Growing loses the contents, so it must be worth it. The old table goes before the new one comes.
-        self.table.take_if(|table| table.bytes() * 4 <= wanted);
+        self.table.take_if(|table| table.bytes() <= wanted / 4);
         if self.table.is_none() {
             let mut sizes =
                 std::iter::successors(Some(wanted), |&bytes| (bytes > Table::MIN_BYTES).then_some(bytes / 2));
             self.table = sizes.find_map(|bytes| Table::new(bytes).ok());
         }
+        self.histories.resize_with(1 + helpers, History::default);
         let table = self.table.as_mut()?;
         table.begin_search();
-        Some((table, &mut self.history))
+        Some((table, &mut self.histories))
     }
 
-    fn largest_table(&self) -> usize {
-        let bytes = (self.limit - self.limit / 20).saturating_sub(OVERHEAD).max(MEGABYTE);
-        usize::try_from(bytes).unwrap_or(usize::MAX / 4)
+    fn shrink(&mut self) {
+        let largest = self.share_out().1;
+        self.table.take_if(|table| table.bytes() > largest);
+    }
+
+    /// The helper threads that the limits allow, and the largest table beside them.
+    fn share_out(&self) -> (usize, usize) {
+        let default = if self.table_limit.is_some() { u64::MAX } else { super::Engine::DEFAULT_MEMORY_LIMIT };
+        let limit = self.limit.unwrap_or(default);
+        let free = (limit - limit / 20).saturating_sub(OVERHEAD);
+        let helpers = (self.helpers as u64).min(free / 2 / THREAD_OVERHEAD);
+        let table =
+            (free - helpers * THREAD_OVERHEAD).min(self.table_limit.unwrap_or(u64::MAX)).max(MEGABYTE);
+        (helpers as usize, usize::try_from(table).unwrap_or(usize::MAX / 4))
     }
 }
 

@@ -30,7 +30,7 @@ fn a_fault_in_the_search_still_yields_a_sound_move() {
 
 #[test]
 fn the_referee_wins_blocks_and_avoids_fouls() {
-    let choice = |black, white| referee_move(&composed(Rule::Renju, black, white, Color::Black)).line;
+    let choice = |black, white| referee_move(&composed(Rule::Renju, black, white, Color::Black)).moves;
     assert_eq!(choice("a1a2a3a4", "o1o2o3o4"), points("a5"));
     assert_eq!(choice("a1", "o1o2o3o4"), points("o5"));
     assert_ne!(choice("f8g8h6h7", ""), points("h8"));
@@ -88,6 +88,108 @@ fn the_table_stays_within_the_memory_limit() {
     let budget = Limits::new().move_time(Duration::from_secs(300)).budget(&quiet_game(), Instant::now());
     let mut storage = Storage::default();
     assert!((250_000_000..320_000_000).contains(&storage.ready_for(&budget).unwrap().0.bytes()));
+    storage.set_table_limit(1 << 30);
+    assert_eq!(storage.ready_for(&budget).unwrap().0.bytes() >> 20, 292);
     storage.set_limit(70_000_000);
     assert!((16_000_000..40_000_000).contains(&storage.ready_for(&budget).unwrap().0.bytes()));
+    storage.set_threads(256);
+    assert!(storage.ready_for(&budget).unwrap().1.len() < 8);
+}
+
+fn examine(game: &Game, query: &Query, nodes: u64) -> Analysis {
+    Engine::new().examine(game, &Limits::new().nodes(nodes), query, &mut || false).unwrap()
+}
+
+#[test]
+fn several_lines_are_distinct_ordered_and_scored_on_their_own() {
+    // Only the two ends of White's open three hold.
+    let game = composed(Rule::Freestyle, "h9i10g11", "g8h8i8", Color::Black);
+    let found = examine(&game, &Query { extra_lines: 3, ..Query::default() }, 60_000);
+    let mut holding = [found.lines[0].moves[0], found.lines[1].moves[0]];
+    holding.sort_unstable();
+    assert_eq!(holding[..], points("f8j8"));
+    assert!(found.lines.is_sorted_by_key(|line| -line.score.to_raw()));
+    assert!(
+        found.lines[2..]
+            .iter()
+            .all(|line| line.score == Score::Loss(4) && found.refuted.contains(&line.moves[0]))
+    );
+    assert_ne!(found.lines[2].moves[0], found.lines[3].moves[0]);
+}
+
+#[test]
+fn a_ban_leaves_the_next_best_move() {
+    let best = |white, banned| {
+        let game = composed(Rule::Freestyle, "d8e8f8g8 k3l3m3", white, Color::Black);
+        examine(&game, &Query { banned: points(banned), ..Query::default() }, 5000)
+    };
+    assert_eq!(best("c8", "a1z99").score, Score::Win(1));
+    assert_eq!(best("c8", "h8").score, Score::Win(3));
+    assert_eq!(best("c8a1a2a3a4", "h8").best, points("a5")[0]);
+}
+
+#[test]
+fn whims_vary_equal_moves_but_not_the_only_good_one() {
+    let choices = |game: &Game| {
+        let best = |seed| examine(game, &Query { whim: Some(seed), ..Query::default() }, 3000).best;
+        (0..12).map(best).collect::<std::collections::HashSet<_>>()
+    };
+    assert!(choices(&composed(Rule::Freestyle, "h8", "", Color::White)).len() > 2);
+    assert_eq!(
+        choices(&composed(Rule::Freestyle, "d8e8f8g6g7", "c8", Color::Black)),
+        points("g8").into_iter().collect()
+    );
+}
+
+#[test]
+fn threads_share_the_nodes_and_keep_proofs_real() {
+    let mut engine = Engine::new();
+    engine.set_threads(3);
+    let found = engine.think(&quiet_game(), &Limits::new().nodes(90_000)).unwrap();
+    assert!(found.depth > 0 && found.nodes <= 90_000, "{found:?}");
+    let won = composed(Rule::Freestyle, "d8e8f8g6g7", "c8", Color::Black);
+    assert_eq!(engine.think(&won, &Limits::new().nodes(30_000)).unwrap().score, Score::Win(5));
+    assert_eq!(
+        engine.think_until(&quiet_game(), &Limits::new().depth(99), || panic!("injected")).unwrap().depth,
+        0
+    );
+}
+
+#[test]
+fn balancing_stones_bring_the_score_near_the_target() {
+    let mut engine = Engine::new();
+    engine.rng.seed(1);
+    for (count, target) in [(1, 0), (2, 0), (2, -200), (1, -200)] {
+        let mut game = quiet_game();
+        let balanced =
+            engine.balance(&game, count, target, &Limits::new().nodes(300_000), &mut || false).unwrap();
+        assert_eq!(balanced.stones.len(), count);
+        balanced.stones.iter().for_each(|&point| game.play(point).unwrap());
+        let score = engine.think(&game, &Limits::new().nodes(20_000)).unwrap().score.to_raw();
+        assert!(
+            (if count == 1 { -score } else { score } - target).abs() < 150,
+            "{count} stones for {target}: {score}"
+        );
+    }
+}
+
+#[test]
+fn swap2_takes_the_better_side_and_varies_its_openings() {
+    let mut engine = Engine::new();
+    engine.rng.seed(2);
+    let mut choose = |black, white, mover| {
+        engine.swap2(
+            &composed(Rule::Standard, black, white, mover),
+            &Limits::new().nodes(30_000),
+            &mut || false,
+        )
+    };
+    assert_eq!(choose("g7h7", "o15", Color::White).unwrap(), Swap2Choice::TakeBlack);
+    assert!(matches!(choose("a1o1o15", "g7g8", Color::White).unwrap(), Swap2Choice::TakeWhite(_)));
+    assert!(choose("g7", "", Color::White).is_err());
+    let offers = [(); 2].map(|()| choose("", "", Color::Black).unwrap());
+    assert!(
+        offers[0] != offers[1]
+            && offers.iter().all(|offer| matches!(offer, Swap2Choice::Offer(stones) if stones.len() == 3))
+    );
 }

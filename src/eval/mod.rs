@@ -11,7 +11,7 @@ mod sealed;
 mod tests;
 pub mod weights;
 
-use crate::game::Game;
+use crate::game::{Game, Point};
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
 pub use evaluator::{Evaluator, Judge, Source};
 
@@ -55,6 +55,14 @@ pub fn candidates<R: RuleKind>(position: &mut Position<R>) -> Option<(Vec<Cell>,
     let defences = position.defences();
     let cells: CellSet = defences.as_ref().map_or_else(|| position.near_cells(), |defences| defences.cells);
     Some((cells.cells().filter(|&cell| !position.is_foul(cell, us)).collect(), defences.is_some()))
+}
+
+/// The [`candidates`] of `game`.
+pub fn candidate_points(game: &Game) -> Vec<Point> {
+    fn points<R: RuleKind>(game: &Game) -> Vec<Point> {
+        candidates(&mut Position::<R>::new(game)).unwrap_or_default().0.into_iter().map(Cell::point).collect()
+    }
+    for_rule!(game.rule(), points(game))
 }
 
 /// The [`candidates`] of `game` with their priors.

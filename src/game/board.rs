@@ -8,6 +8,8 @@ pub(super) const DIRECTIONS: [Direction; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 pub struct Board {
     size: Size,
     stones: [[Option<Color>; Size::MAX_SIDE]; Size::MAX_SIDE],
+    /// Points of a continuous game that are out of play, like the edge.
+    dead: Vec<Point>,
 }
 
 /// An unbroken row of one colour.
@@ -21,7 +23,7 @@ pub(super) struct Run {
 
 impl Board {
     pub fn new(size: Size) -> Self {
-        Self { size, stones: Default::default() }
+        Self { size, stones: Default::default(), dead: Vec::new() }
     }
 
     pub fn size(&self) -> Size {
@@ -38,11 +40,20 @@ impl Board {
         self.stones[usize::from(point.y)][usize::from(point.x)] = stone;
     }
 
+    /// Takes an empty point out of play.
+    pub fn kill(&mut self, point: Point) {
+        self.dead.push(point);
+    }
+
+    pub fn dead_points(&self) -> &[Point] {
+        &self.dead
+    }
+
     pub fn place(&mut self, point: Point, color: Color) -> Result<(), GameError> {
         if !self.size.contains(point) {
             return Err(GameError::OffBoard(point, self.size));
         }
-        if self.get(point).is_some() {
+        if !self.is_empty(point) {
             return Err(GameError::Occupied(point));
         }
         self.set(point, Some(color));
@@ -50,11 +61,11 @@ impl Board {
     }
 
     pub fn is_empty(&self, point: Point) -> bool {
-        self.size.contains(point) && self.get(point).is_none()
+        self.size.contains(point) && self.get(point).is_none() && !self.dead.contains(&point)
     }
 
     pub fn empty_points(&self) -> impl Iterator<Item = Point> {
-        self.size.points().filter(|&point| self.get(point).is_none())
+        self.size.points().filter(|&point| self.is_empty(point))
     }
 
     pub fn stones(&self) -> impl Iterator<Item = (Point, Color)> {

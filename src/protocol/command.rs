@@ -1,7 +1,8 @@
 //! Commands, and the reading of a single line.
 
 use super::settings::Setting;
-use super::stones::Owner;
+use super::stones::{Owner, StoneList};
+use super::yixin::Yixin;
 use crate::game::{Point, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +11,9 @@ pub enum Command {
     Restart,
     Begin,
     Turn(Point),
-    Board(Vec<(Point, Owner)>),
+    Board(StoneList),
+    Swap2(Vec<Point>),
+    Yixin(Yixin),
     Takeback(Point),
     Play(Point),
     Set(Setting),
@@ -26,7 +29,10 @@ pub enum Command {
 
 impl Command {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_))
+        match self {
+            Self::Yixin(command) => command.asks_for_move(),
+            _ => matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2(_)),
+        }
     }
 
     /// Reads a command of one line. `None` if the line needs no action.
@@ -42,13 +48,13 @@ impl Command {
             "TAKEBACK" => point(rest).map(Self::Takeback),
             "PLAY" => point(rest).map(Self::Play),
             "ABOUT" => Ok(Self::About),
-            "STOP" | "YXSTOP" => Ok(Self::Stop),
+            "STOP" => Ok(Self::Stop),
             "END" => Ok(Self::End),
             "INFO" => {
                 return Setting::parse(rest)
                     .map_or_else(|why| Some(Self::MalformedSetting(why)), |s| s.map(Self::Set));
             }
-            _ => Ok(Self::Unknown(quote(word))),
+            _ => Yixin::parse(word, rest).unwrap_or_else(|| Ok(Self::Unknown(quote(word)))),
         };
         Some(parsed.unwrap_or_else(|why| Self::Malformed(format!("{word}: {why}"))))
     }
@@ -89,7 +95,7 @@ fn size(text: &str) -> Result<Size, String> {
     }
 }
 
-fn point(text: &str) -> Result<Point, String> {
+pub fn point(text: &str) -> Result<Point, String> {
     match numbers(text)?[..] {
         [x, y] => coordinates(x, y),
         _ => Err(format!("expected x,y, got {}", quote(text))),
@@ -101,7 +107,8 @@ pub fn stone(text: &str) -> Result<(Point, Owner), String> {
     match numbers(text)?[..] {
         [x, y, 1] => Ok((coordinates(x, y)?, Owner::Engine)),
         [x, y, 2] => Ok((coordinates(x, y)?, Owner::Opponent)),
-        [_, _, field] => Err(format!("the third field is {field}, not 1 (own) or 2 (opponent's)")),
+        [x, y, 3] => Ok((coordinates(x, y)?, Owner::Nobody)),
+        [_, _, field] => Err(format!("the third field is {field}, not 1 (own), 2 (opponent's) or 3 (dead)")),
         _ => Err(format!("expected x,y,field or DONE, got {}", quote(text))),
     }
 }

@@ -7,6 +7,7 @@ use super::inbox::{Inbox, Letter};
 use super::parser::Parser;
 use super::session::Session;
 use super::settings::Setting;
+use super::yixin::Yixin;
 use crate::engine::Engine;
 
 const MAX_COMMANDS: usize = 500;
@@ -33,26 +34,38 @@ pub fn check_session(input: &[u8]) -> String {
             .min(MAX_COMMANDS),
     );
     commands.retain(|command| !matches!(command, Command::Set(Setting::Nodes(_))));
-    let is_silent = |command: &&Command| {
-        matches!(command, Command::Set(_) | Command::Stop | Command::MalformedSetting(_))
+    let is_silent = |command: &&Command| match command {
+        Command::Yixin(command) => {
+            !matches!(command, Yixin::ShowForbid | Yixin::Analyse(_) | Yixin::Balance(..))
+        }
+        _ => matches!(command, Command::Set(_) | Command::Stop | Command::MalformedSetting(_)),
     };
+    let may_fail = |command: &&Command| matches!(command, Command::Yixin(Yixin::Board(_) | Yixin::Swap2(_)));
+    let errors_allowed = commands.iter().filter(may_fail).count();
     let replies_due = commands.len() - commands.iter().filter(is_silent).count();
 
     let (inbox, mut output) = (Inbox::default(), Vec::new());
     let commands = [Command::Set(Setting::Nodes(200))].into_iter().chain(commands);
     inbox.deliver(commands.map(|command| Letter { command, arrived: Instant::now(), is_late: false }), true);
-    Session::new(Engine::new(), &mut output).run(&inbox).expect("memory takes any write");
+    Session::new(Engine::new(), &inbox, &mut output).run().expect("memory takes any write");
 
     let output = String::from_utf8(output).expect("replies are text");
     for line in output.lines() {
-        let is_move =
-            line.split_once(',').is_some_and(|(x, y)| x.parse::<u8>().is_ok() && y.parse::<u8>().is_ok());
-        let is_word = line == "OK"
-            || ["ERROR ", "UNKNOWN ", "MESSAGE ", "name="].iter().any(|word| line.starts_with(word));
-        assert!((is_move || is_word) && line.is_ascii() && line.len() < 1000, "{line:?}");
+        let is_pair = |word: &str| {
+            word.split_once(',').is_some_and(|(x, y)| x.parse::<u8>().is_ok() && y.parse::<u8>().is_ok())
+        };
+        let is_word = ["OK", "SWAP"].contains(&line)
+            || ["ERROR ", "UNKNOWN ", "MESSAGE ", "INFO ", "FORBID ", "name="]
+                .iter()
+                .any(|word| line.starts_with(word));
+        assert!(
+            (is_word || line.split(' ').all(is_pair)) && line.is_ascii() && line.len() < 2000,
+            "{line:?}"
+        );
     }
-    let replies =
-        output.lines().filter(|line| !line.starts_with("MESSAGE") && !line.starts_with("ERROR INFO "));
-    assert_eq!(replies.count(), replies_due);
+    let replies = output
+        .lines()
+        .filter(|line| !["MESSAGE ", "INFO ", "ERROR INFO "].iter().any(|word| line.starts_with(word)));
+    assert!((replies_due..=replies_due + errors_allowed).contains(&replies.count()));
     output
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::command::Command;
 use super::parser::Parser;
 use super::settings::Setting;
+use super::yixin::Yixin;
 
 /// Reading pauses while this many commands wait.
 const CAPACITY: usize = 4096;
@@ -98,6 +99,12 @@ impl Inbox {
         letter
     }
 
+    /// Whether [`Inbox::take`] would return at once.
+    pub fn has_more(&self) -> bool {
+        let queue = self.lock();
+        queue.is_closed || !queue.letters.is_empty()
+    }
+
     /// What has changed for the running search. An endless one stops when nothing could stop it later.
     pub fn urge(&self, is_endless: bool) -> Urge {
         if !self.has_news.swap(false, Relaxed) {
@@ -110,7 +117,9 @@ impl Inbox {
         }
         let next_request = letters().position(|letter| letter.command.asks_for_move());
         let is_hurried = letters().enumerate().any(|(at, letter)| match letter.command {
-            Command::Stop => letter.is_late || next_request.is_none_or(|next| at < next),
+            Command::Stop | Command::Yixin(Yixin::Stop) => {
+                letter.is_late || next_request.is_none_or(|next| at < next)
+            }
             // Between two requests of a script it is only the limit for the second.
             Command::Set(Setting::TurnTime(0)) => letter.is_late || next_request.is_none(),
             _ => false,

@@ -1,19 +1,18 @@
 //! From a stream of bytes to commands, in bounded memory.
 
-use super::command::{Command, first_word, quote, stone};
-use super::stones::Owner;
-use crate::game::{Point, Size};
+use super::block::Block;
+use super::command::{Command, first_word, quote};
+use super::yixin;
 
 pub const MAX_LINE_BYTES: usize = 4096;
-
-/// A `BOARD` block so far, or its first fault. It is read to its end either way.
-type Block = Result<Vec<(Point, Owner)>, String>;
 
 #[derive(Default)]
 pub struct Parser {
     line: Vec<u8>,
     is_too_long: bool,
     block: Option<Block>,
+    /// The next line is the name of a file that is not used.
+    skips_line: bool,
 }
 
 impl Parser {
@@ -40,10 +39,14 @@ impl Parser {
         let bytes = std::mem::take(&mut self.line);
         let text = String::from_utf8_lossy(&bytes);
         let line = text.trim_start_matches('\u{FEFF}').trim();
-        if std::mem::take(&mut self.is_too_long) {
+        let is_too_long = std::mem::take(&mut self.is_too_long);
+        if (is_too_long || !line.is_empty()) && std::mem::take(&mut self.skips_line) {
+            return;
+        }
+        if is_too_long {
             let why = format!("the line {} is too long: the limit is {MAX_LINE_BYTES} bytes", quote(line));
             match &mut self.block {
-                Some(block) => add_stone(block, Err(why)),
+                Some(block) => block.fail(&why),
                 None => commands.push(Command::Malformed(why)),
             }
         } else if !line.is_empty() {
@@ -53,37 +56,26 @@ impl Parser {
 
     fn read_line(&mut self, line: &str, commands: &mut Vec<Command>) {
         let (word, rest) = first_word(line);
+        let opened = Block::open(&word, rest);
         // A block that lacks its DONE must not swallow the rest of the input.
-        if matches!(word.as_str(), "END" | "START" | "RECTSTART" | "RESTART" | "BOARD") {
+        if opened.is_some() || matches!(word.as_str(), "END" | "START" | "RECTSTART" | "RESTART") {
             self.abandon_block(commands);
         }
-        match (&mut self.block, word.as_str()) {
-            (Some(_), "DONE") => {
-                commands.extend(self.block.take().map(|block| block.map_or_else(bad_block, Command::Board)));
+        match &mut self.block {
+            Some(_) if word == "DONE" => commands.extend(self.block.take().map(Block::close)),
+            Some(block) => block.add(line),
+            None if opened.is_some() => self.block = opened,
+            None => {
+                self.skips_line = yixin::has_file_name(&word);
+                commands.extend(Command::parse(&word, rest));
             }
-            (Some(block), _) => add_stone(block, stone(line)),
-            (None, "BOARD") if rest.is_empty() => self.block = Some(Ok(Vec::new())),
-            (None, "BOARD") => {
-                self.block = Some(Err(format!("{} belongs on a line of its own", quote(rest))));
-            }
-            (None, _) => commands.extend(Command::parse(&word, rest)),
         }
     }
 
     fn abandon_block(&mut self, commands: &mut Vec<Command>) {
-        commands.extend(self.block.take().map(|_| bad_block("the block has no DONE")));
+        if let Some(mut block) = self.block.take() {
+            block.fail("the block has no DONE");
+            commands.push(block.close());
+        }
     }
-}
-
-fn add_stone(block: &mut Block, stone: Result<(Point, Owner), String>) {
-    let Ok(stones) = block else { return };
-    match stone {
-        Ok(stone) if stones.len() < Size::MAX_AREA => stones.push(stone),
-        Ok(_) => *block = Err(format!("more than {} stones", Size::MAX_AREA)),
-        Err(why) => *block = Err(format!("line {}: {why}", stones.len() + 1)),
-    }
-}
-
-fn bad_block(why: impl std::fmt::Display) -> Command {
-    Command::Malformed(format!("BOARD: {why}"))
 }

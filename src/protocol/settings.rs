@@ -22,7 +22,14 @@ pub enum Setting {
     Depth(i64),
     Nodes(i64),
     Memory(i64),
-    Rule(Rule),
+    /// In kilobytes.
+    HashSize(i64),
+    Threads(i64),
+    Pondering(i64),
+    Detail(i64),
+    GameType(i64),
+    /// 1 for exactly five, 2 for a continuous game, 4 for renju and 8 for caro.
+    Rule(u8),
     /// A search parameter, for matches between settings.
     Tune(String, i64),
 }
@@ -40,6 +47,11 @@ impl Setting {
             "max_depth" => number(value).map(Self::Depth),
             "max_node" => number(value).map(Self::Nodes),
             "max_memory" => number(value).map(Self::Memory),
+            "hash_size" => number(value).map(Self::HashSize),
+            "thread_num" => number(value).map(Self::Threads),
+            "pondering" => number(value).map(Self::Pondering),
+            "show_detail" => number(value).map(Self::Detail),
+            "game_type" => number(value).map(Self::GameType),
             "rule" => number(value).and_then(rule).map(Self::Rule),
             _ => {
                 return Ok(key
@@ -52,22 +64,29 @@ impl Setting {
     }
 }
 
-/// The bits are 1 for exactly five, 2 for a continuous game, 4 for renju and 8 for caro.
-fn rule(bits: i64) -> Result<Rule, String> {
+fn rule(bits: i64) -> Result<u8, String> {
     let known = u8::try_from(bits).ok().filter(|bits| *bits < 16);
-    let rule = known.and_then(|bits| Rule::from_code(if bits & 4 == 0 { bits & 9 } else { 4 }));
-    rule.ok_or_else(|| format!("{bits} is not a rule; the rules are 0, 1, 4, 8 and 9"))
+    known.ok_or_else(|| {
+        format!("{bits} is not a rule; the rules are 0, 1, 4, 8 and 9, plus 2 for a continuous game")
+    })
 }
 
-/// Each is `None` until the host sends it.
+/// Each option is `None` until the host sends it.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Settings {
-    pub rule: Rule,
-    pub turn_ms: Option<i64>,
-    pub match_ms: Option<i64>,
-    pub increment_ms: Option<i64>,
-    pub depth: Option<i64>,
-    pub nodes: Option<i64>,
+    rule_bits: u8,
+    pub speaks_yixin: bool,
+    /// Yixin-Board always sends a node limit, but its users expect the table to last.
+    pub keeps_table: bool,
+    pub is_against_human: bool,
+    pub ponders: bool,
+    pub detail: i64,
+    turn_ms: Option<i64>,
+    match_ms: Option<i64>,
+    increment_ms: Option<i64>,
+    depth: Option<i64>,
+    nodes: Option<i64>,
     /// From the host, for the coming move.
     told_left_ms: Option<i64>,
     /// By our own count, for hosts that do not say.
@@ -77,6 +96,33 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Takes the settings that are not the engine's own.
+    pub fn set(&mut self, setting: &Setting) {
+        match *setting {
+            Setting::TurnTime(ms) => self.turn_ms = Some(ms),
+            Setting::MatchTime(ms) => (self.match_ms, self.reckoned_left_ms) = (Some(ms), None),
+            Setting::TimeLeft(ms) => self.tell_time_left(ms),
+            Setting::Increment(ms) => self.increment_ms = Some(ms),
+            Setting::Depth(plies) => self.depth = Some(plies),
+            Setting::Nodes(count) => self.nodes = Some(count),
+            Setting::Pondering(flag) => self.ponders = flag != 0,
+            Setting::Detail(bits) => self.detail = bits.max(0) & 3,
+            Setting::GameType(kind) => self.is_against_human = kind == 0,
+            Setting::Rule(bits) => self.rule_bits = bits,
+            Setting::Memory(_) | Setting::HashSize(_) | Setting::Threads(_) | Setting::Tune(..) => {}
+        }
+    }
+
+    pub fn rule(&self) -> Rule {
+        let is_renju = self.rule_bits & 4 != 0 || (self.rule_bits == 2 && self.speaks_yixin);
+        if is_renju { Rule::Renju } else { Rule::from_code(self.rule_bits & 9).unwrap_or_default() }
+    }
+
+    /// To Yixin-Board a plain 2 is renju.
+    pub fn is_continuous(&self) -> bool {
+        self.rule_bits & 2 != 0 && !(self.rule_bits == 2 && self.speaks_yixin)
+    }
+
     pub fn limits(&self) -> Limits {
         let duration = |ms: i64| Duration::from_millis(ms.max(0) as u64);
         let mut limits = Limits::new();
@@ -93,7 +139,7 @@ impl Settings {
         if let Some(count) = self.nodes.filter(|&count| count > 0) {
             limits = limits.nodes(count as u64);
         }
-        limits
+        if self.keeps_table { limits.remembering() } else { limits }
     }
 
     fn left_ms(&self) -> Option<i64> {
@@ -102,7 +148,7 @@ impl Settings {
         left.filter(|&ms| has_clock && ms < UNLIMITED_CLOCK_MS)
     }
 
-    pub fn tell_time_left(&mut self, ms: i64) {
+    fn tell_time_left(&mut self, ms: i64) {
         if let Some(reckoned) = self.reckoned_left_ms.take() {
             let lag = Duration::from_millis(reckoned.saturating_sub(ms).clamp(0, MAX_LAG_MS) as u64);
             self.lag = (self.lag * 7 + lag) / 8;

@@ -1,67 +1,126 @@
 //! The board as the protocol knows it: whose stones they are, but not their colours.
 
-use crate::game::{Board, Color, Game, Point, Rule, Size};
+use crate::game::{Board, Color, Game, Outcome, Point, Rule, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Engine,
     Opponent,
+    /// A dead cell of a continuous game.
+    Nobody,
 }
+
+impl Owner {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Engine => Self::Opponent,
+            Self::Opponent => Self::Engine,
+            Self::Nobody => Self::Nobody,
+        }
+    }
+}
+
+pub type StoneList = Vec<(Point, Owner)>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stones {
     size: Size,
-    stones: Vec<(Point, Owner)>,
+    list: StoneList,
+    /// Whose turn it would be if the players took turns.
+    pub next: Owner,
+    /// The position was only set up, so the next move, whoever makes it, is for the side to move.
+    pub is_unassigned: bool,
 }
 
 impl Stones {
     pub fn new(size: Size) -> Self {
-        Self { size, stones: Vec::new() }
+        Self { size, list: Vec::new(), next: Owner::Engine, is_unassigned: false }
     }
 
-    pub fn cleared(&self) -> Self {
-        Self::new(self.size)
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// A board of the same size with other stones. The engine is next unless it has more of them.
+    pub fn replaced(&self, list: StoneList) -> Result<Self, String> {
+        let mut stones = Self::new(self.size);
+        list.into_iter().try_for_each(|(point, owner)| stones.add(point, owner))?;
+        let is_ahead = stones.count(Owner::Engine) > stones.count(Owner::Opponent);
+        Ok(Self { next: if is_ahead { Owner::Opponent } else { Owner::Engine }, ..stones })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stones.is_empty()
+        self.count(Owner::Engine) + self.count(Owner::Opponent) == 0
     }
 
     pub fn add(&mut self, point: Point, owner: Owner) -> Result<(), String> {
         if self.find(point)?.is_some() {
             return Err(format!("{} is occupied", pair(point)));
         }
-        self.stones.push((point, owner));
+        self.list.push((point, owner));
+        (self.next, self.is_unassigned) = (owner.other(), false);
         Ok(())
     }
 
     pub fn remove(&mut self, point: Point) -> Result<(), String> {
         let at = self.find(point)?.ok_or_else(|| format!("there is no stone on {}", pair(point)))?;
-        self.stones.remove(at);
+        let (_, owner) = self.list.remove(at);
+        self.next = if owner == Owner::Nobody { self.next } else { owner };
         Ok(())
     }
 
-    fn find(&self, point: Point) -> Result<Option<usize>, String> {
-        if self.size.contains(point) {
-            Ok(self.stones.iter().position(|stone| stone.0 == point))
-        } else {
-            Err(format!("{} is off the {} board", pair(point), self.size))
+    /// Gives `owner` the side that is to move.
+    pub fn hand_turn_to(&mut self, owner: Owner) {
+        if self.next != owner {
+            self.list.iter_mut().for_each(|stone| stone.1 = stone.1.other());
+            self.next = owner;
         }
+    }
+
+    /// Turns winning rows into dead cells, and returns them.
+    pub fn bury_rows(&mut self, rule: Rule) -> Vec<Outcome> {
+        let mut buried = Vec::new();
+        while let Some(outcome @ Outcome::Row(_, row)) = self.game(rule, self.next).outcome() {
+            self.list
+                .iter_mut()
+                .filter(|stone| row.contains(&stone.0))
+                .for_each(|stone| stone.1 = Owner::Nobody);
+            buried.push(outcome.clone());
+        }
+        buried
     }
 
     /// The position with `mover` to play, who is White if it has fewer stones and Black otherwise.
     pub fn game(&self, rule: Rule, mover: Owner) -> Game {
-        let own = self.stones.iter().filter(|stone| stone.1 == mover).count();
-        let color = if 2 * own < self.stones.len() { Color::White } else { Color::Black };
+        let color = if self.count(mover) < self.count(mover.other()) { Color::White } else { Color::Black };
         let mut board = Board::new(self.size);
-        for &(point, owner) in &self.stones {
-            board.set(point, Some(if owner == mover { color } else { !color }));
+        for &(point, owner) in &self.list {
+            match owner {
+                Owner::Nobody => board.kill(point),
+                _ => board.set(point, Some(if owner == mover { color } else { !color })),
+            }
         }
         Game::from_board(rule, board, color)
+    }
+
+    fn count(&self, owner: Owner) -> usize {
+        self.list.iter().filter(|stone| stone.1 == owner).count()
+    }
+
+    fn find(&self, point: Point) -> Result<Option<usize>, String> {
+        if self.size.contains(point) {
+            Ok(self.list.iter().position(|stone| stone.0 == point))
+        } else {
+            Err(format!("{} is off the {} board", pair(point), self.size))
+        }
     }
 }
 
 /// A point as the protocol writes it.
 pub fn pair(point: Point) -> String {
     format!("{},{}", point.x, point.y)
+}
+
+pub fn pairs(points: &[Point]) -> String {
+    points.iter().copied().map(pair).collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@ use super::inbox::{Inbox, Letter, Urge};
 use super::settings::{Setting, Settings};
 use crate::engine::Limits;
 
-fn replies(input: &str) -> Vec<String> {
+pub(super) fn replies(input: &str) -> Vec<String> {
     check_session(input.as_bytes())
         .lines()
         .filter(|line| !line.starts_with("MESSAGE"))
@@ -106,6 +106,16 @@ fn random_scripts_keep_to_the_protocol() {
     let more = [
         "BOARD\n#,#,#\n#,#,1\nDONE",
         "INFO rule #",
+        "INFO show_detail #",
+        "INFO thread_num #",
+        "INFO game_type #",
+        "YXNBEST #",
+        "YXBALANCETWO #",
+        "YXSWAP2STEP#",
+        "YXSHOWFORBID",
+        "YXBLOCK\n#,#\nDONE",
+        "YXBOARD\n#,#,#\nDONE",
+        "SWAP2BOARD\n#,#\n#,#\n#,#\nDONE",
         "INFO time_left -#",
         "INFO max_depth #",
         "INFO max_memory #",
@@ -159,14 +169,16 @@ fn waiting_commands_stop_a_search_only_when_they_mean_to() {
 fn the_match_clock_is_reckoned_when_the_host_is_silent() {
     let clock = |ms| Limits::new().clock(Duration::from_millis(ms), Duration::ZERO);
     let mut settings = Settings::default();
-    settings.match_ms = Some(5000);
-    settings.charge_move(Duration::from_millis(1000));
+    settings.set(&Setting::MatchTime(5000));
+    settings.charge_move(Duration::from_secs(1));
     assert_eq!(settings.limits(), clock(4000));
     settings.reset_clock();
     assert_eq!(settings.limits(), clock(5000));
-    settings.tell_time_left(-5);
+    settings.set(&Setting::TimeLeft(-5));
     assert_eq!(settings.limits(), clock(0));
-    (settings.match_ms, settings.nodes, settings.depth) = (Some(0), Some(-1), Some(225));
+    [Setting::MatchTime(0), Setting::Nodes(-1), Setting::Depth(225)]
+        .iter()
+        .for_each(|setting| settings.set(setting));
     assert_eq!(settings.limits(), Limits::new());
 }
 
@@ -174,7 +186,7 @@ fn the_match_clock_is_reckoned_when_the_host_is_silent() {
 fn a_slow_host_gets_a_larger_reserve() {
     let mut settings = Settings::default();
     for moves in 0..20 {
-        settings.tell_time_left(60_000 - 112 * moves);
+        settings.set(&Setting::TimeLeft(60_000 - 112 * moves));
         settings.charge_move(Duration::from_millis(100));
     }
     assert!((12..=15).contains(&settings.limits().lag.as_millis()));

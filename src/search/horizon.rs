@@ -76,6 +76,9 @@ impl<R: RuleKind> Searcher<'_, R> {
         self.after(cell, |defender| {
             let mut longest = defender.ply() + 2;
             for block in defender.position.five_blocks().into_iter().flatten() {
+                if defender.stopped {
+                    return None;
+                }
                 if !defender.is_foul(block) {
                     longest = longest
                         .max(defender.after(block, |attacker| attacker.resume_fours(cell, give_up_at))?);

@@ -4,6 +4,7 @@
 //! refuted or lies outside an exact defence set.
 
 mod budget;
+mod findings;
 mod history;
 mod horizon;
 mod node;
@@ -11,19 +12,23 @@ mod params;
 mod picker;
 mod pruning;
 mod root;
+mod root_move;
 mod score;
 mod searcher;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub use budget::Budget;
+pub use findings::{Findings, Variation, Watcher};
 pub use history::History;
 pub use params::Params;
-pub use root::{Findings, search};
+pub use root_move::Query;
 pub use score::Score;
 pub use searcher::Resources;
 pub use table::Table;
+pub use threads::search;
 
 /// Depths are counted in fractions of a ply.
 type Depth = i32;

@@ -1,148 +1,70 @@
-//! The root: its moves, iterative deepening and aspiration windows.
+//! The root: iterative deepening, aspiration windows and several lines.
 
 use std::cmp::Reverse;
 
 use super::budget::Trend;
-use super::picker::Candidate;
 use super::pruning::{Node, NodeKind};
-use super::score::{INFINITY, is_loss, is_proven, loss_at, win_at};
-use super::searcher::{Line, Resources, Searcher};
-use super::{Depth, PLY, Score};
-use crate::game::{Game, Point};
-use crate::threat::{Cell, CellSet, RuleKind, Threat, for_rule};
+use super::root_move::RootMove;
+use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
+use super::searcher::{Resources, Searcher};
+use super::{Depth, Findings, PLY, Query, Score, Variation};
+use crate::eval::VALUE_UNIT;
+use crate::game::Game;
+use crate::threat::{Cell, RuleKind, Threat, for_rule};
 
-/// What a search found.
-pub struct Findings {
-    /// Starts with the move to play. Empty if every move is a foul.
-    pub line: Vec<Point>,
-    pub score: Score,
-    pub depth: u32,
-    pub deepest: u32,
-    pub nodes: u64,
+/// Searches a game that is not over, on this thread.
+pub fn search(game: &Game, query: &Query, resources: Resources) -> Findings {
+    for_rule!(game.rule(), search_with(game, query, resources))
 }
 
-/// Searches a game that is not over.
-pub fn search(game: &Game, resources: Resources) -> Findings {
-    for_rule!(game.rule(), search_with(game, resources))
-}
-
-fn search_with<R: RuleKind>(game: &Game, resources: Resources) -> Findings {
-    let mut root = Root::<R>::new(game, resources);
+fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) -> Findings {
+    let mut searcher = Searcher::<R>::new(game, resources);
+    searcher.plies[0].eval = searcher.evaluate();
+    let (moves, threatened) = searcher.root_moves(game, query);
+    let lines = moves.len().min(query.extra_lines.saturating_add(1));
+    let mut root = Root { searcher, moves, lines, threatened, depth: 1 };
     root.deepen();
-    let Root { searcher, moves, depth, .. } = root;
-    Findings {
-        line: moves
-            .first()
-            .map(|best| best.line.iter().map(|cell| cell.point()).collect())
-            .unwrap_or_default(),
-        score: Score::from_raw(moves.first().map_or(loss_at(1), |best| best.score)),
-        depth,
-        deepest: depth.max(searcher.deepest as u32),
-        nodes: searcher.nodes,
-    }
+    findings(&root.moves, lines, &root.counts())
 }
 
 /// Iterations spent looking for a quicker win, or a longer defence, once the result is proven.
 const ITERATIONS_AFTER_PROOF: u32 = 8;
-
-struct RootMove {
-    candidate: Candidate,
-    /// From the last time that it was best.
-    score: i32,
-    line: Line,
-    nodes: u64,
-    is_refuted: bool,
-}
+/// The last move standing is played at once only above this score; below it, it may be the quickest loss.
+const HOPELESS: i32 = -3 * VALUE_UNIT;
 
 struct Root<'a, R> {
     searcher: Searcher<'a, R>,
     /// Best first.
     moves: Vec<RootMove>,
+    /// How many of them need an exact score.
+    lines: usize,
     threatened: bool,
     /// Of the last whole iteration.
     depth: u32,
 }
 
-impl<'a, R: RuleKind> Root<'a, R> {
-    fn new(game: &Game, resources: Resources<'a>) -> Self {
-        let mut root =
-            Self { searcher: Searcher::new(game, resources), moves: Vec::new(), threatened: false, depth: 1 };
-        root.searcher.plies[0].eval = root.searcher.evaluate();
-        let forced = root.forced_cells(game);
-        root.threatened = forced.is_some();
-        if let Some(cells) = forced {
-            root.add_moves(&cells);
-        }
-        if root.moves.is_empty() {
-            root.add_moves(&root.searcher.position.empty_cells().clone());
-        }
-        // A static win leads from the start, in case no time is left to search.
-        if let Some(win) = root.searcher.position.static_win()
-            && let Some(at) = root.moves.iter().position(|root_move| root_move.candidate.cell == win.cell)
-        {
-            root.moves[at].score = win_at(win.plies);
-            root.moves[..=at].rotate_right(1);
-        }
-        root
-    }
-
-    /// The only moves worth a look, if the position narrows them. When none is legal, all are tried.
-    fn forced_cells(&mut self, game: &Game) -> Option<CellSet> {
-        let position = &mut self.searcher.position;
-        let us = position.side();
-        if let Some(five) = position.cells_with(us, Threat::Five).first() {
-            Some(CellSet::of(five))
-        } else if position.has(!us, Threat::Five) {
-            let mut blocks = CellSet::default();
-            blocks.extend(position.five_blocks().into_iter().flatten());
-            // If all is lost, block one five: the opponent may miss the other.
-            Some(if blocks.first().is_some() { blocks } else { *position.cells_with(!us, Threat::Five) })
-        } else if game.board().stones().next().is_none() {
-            Some(CellSet::of(game.size().centre().into()))
-        } else if position.static_win().is_some() {
-            None
-        } else {
-            position.defences().map(|defences| defences.cells)
-        }
-    }
-
-    fn add_moves(&mut self, cells: &CellSet) {
-        self.searcher.rate(cells, self.threatened);
-        let mut rated = self.searcher.plies[0].moves.to_vec();
-        rated.retain(|rated| !self.searcher.is_foul(rated.cell()));
-        rated.sort_by_key(|&rated| Reverse(rated));
-        self.moves.extend(rated.iter().map(|each| RootMove {
-            candidate: Candidate { cell: each.cell(), gap: rated[0].prior() - each.prior() },
-            score: self.searcher.plies[0].eval,
-            line: Line::from_iter([each.cell()]),
-            nodes: 0,
-            is_refuted: false,
-        }));
-    }
-
+impl<R: RuleKind> Root<'_, R> {
     fn deepen(&mut self) {
-        let Some(first) = self.moves.first().filter(|first| first.score < win_at(3)) else { return };
+        let Some(first) = self.moves.first().filter(|first| self.lines > 1 || first.score < win_at(3)) else {
+            return;
+        };
         let (mut stable_for, mut proven_for, mut average) = (0, 0, first.score);
         for depth in 1..=self.searcher.with.budget.depth {
             let previous = self.moves[0].candidate.cell;
-            self.aspire(depth);
-            if self.searcher.stopped {
+            if self.searcher.with.skips_depth(depth) {
+                continue;
+            }
+            if !self.iterate(depth) {
                 break;
             }
-            self.depth = depth;
-            let best = &self.moves[0];
-            log::debug!(
-                "depth {depth} score {} best {} nodes {}",
-                best.score,
-                best.line[0].point(),
-                self.searcher.nodes
-            );
+            let (best, lines) = (&self.moves[0], &self.moves[..self.lines]);
             stable_for = if best.candidate.cell == previous { stable_for + 1 } else { 0 };
-            proven_for = if is_proven(best.score) { proven_for + 1 } else { 0 };
+            proven_for = if lines.iter().all(|line| is_proven(line.score)) { proven_for + 1 } else { 0 };
             let best_share = best.nodes as f32 / self.searcher.nodes.max(1) as f32;
             let trend = Trend { stable_for, best_share, score_drop: average - best.score };
             average = i32::midpoint(average, best.score);
-            let is_settled = best.score.abs() >= win_at(4) || proven_for > ITERATIONS_AFTER_PROOF;
+            let is_settled =
+                lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
             if is_settled || self.is_forced() || self.searcher.with.budget.is_spent(&trend) {
                 break;
             }
@@ -155,20 +77,36 @@ impl<'a, R: RuleKind> Root<'a, R> {
         }
     }
 
-    /// Whether there is nothing left to choose between.
-    fn is_forced(&self) -> bool {
-        self.moves.len() == 1
-            || (!is_proven(self.moves[0].score) && self.moves[1..].iter().all(|other| other.is_refuted))
+    /// False if the search was stopped meanwhile.
+    fn iterate(&mut self, depth: u32) -> bool {
+        for line in 0..self.lines {
+            self.aspire(line, depth);
+            if self.searcher.stopped {
+                return false;
+            }
+            self.moves[..=line].sort_by_key(|root_move| Reverse(root_move.score));
+        }
+        self.depth = depth;
+        let counts = self.counts();
+        self.searcher.with.watcher.progress(&|| findings(&self.moves, self.lines, &counts));
+        true
     }
 
-    /// Searches with a window around the last score, widening it until the score lies inside.
-    fn aspire(&mut self, depth: u32) {
-        let guess = self.moves[0].score;
+    /// Whether there is nothing left to choose between.
+    fn is_forced(&self) -> bool {
+        let [best, others @ ..] = &self.moves[..] else { return true };
+        let is_playable = self.lines == 1 && best.score > HOPELESS && !is_win(best.score);
+        others.is_empty() || (is_playable && others.iter().all(|other| other.is_refuted))
+    }
+
+    /// Finds the best move from `first` on, with a window around the last score that widens as needed.
+    fn aspire(&mut self, first: usize, depth: u32) {
+        let guess = self.moves[first].score;
         let mut width =
             if depth < 4 || is_proven(guess) { 2 * INFINITY } else { self.searcher.with.params.aspiration };
         let (mut alpha, mut beta) = ((guess - width).max(-INFINITY), (guess + width).min(INFINITY));
         loop {
-            let score = self.search_moves(alpha, beta, depth as Depth * PLY);
+            let score = self.search_moves(first, alpha, beta, depth as Depth * PLY);
             width = if is_proven(score) { 2 * INFINITY } else { width * 2 };
             if self.searcher.stopped || (alpha < score && score < beta) {
                 return;
@@ -180,45 +118,28 @@ impl<'a, R: RuleKind> Root<'a, R> {
         }
     }
 
-    /// One pass over the moves. Each that raises alpha goes to the front.
-    fn search_moves(&mut self, alpha: i32, beta: i32, depth: Depth) -> i32 {
-        let (threatened, table_move, excluded) = (self.threatened, Cell::NONE, Cell::NONE);
-        let mut node = Node {
-            alpha,
-            beta,
-            depth,
-            kind: NodeKind::Pv,
-            improving: true,
-            threatened,
-            table_move,
-            excluded,
-        };
+    /// One pass over the moves from `first` on. Each that raises alpha moves up to that place.
+    fn search_moves(&mut self, first: usize, mut alpha: i32, beta: i32, depth: Depth) -> i32 {
         let mut best_score = -INFINITY;
-        for at in 0..self.moves.len() {
-            let root_move = &mut self.moves[at];
-            if root_move.is_refuted && !is_loss(node.alpha) && at > 0 {
+        for at in first..self.moves.len() {
+            if self.moves[at].is_refuted && !is_loss(alpha) && at > first {
                 continue;
             }
-            let nodes_before = self.searcher.nodes;
-            let mut score = self.searcher.search_move(&node, root_move.candidate, at as i32 + 1, 0);
-            root_move.nodes += self.searcher.nodes - nodes_before;
-            if self.searcher.stopped {
+            let Some(found) = self.search_move(at, (at - first) as i32 + 1, (alpha, beta), depth) else {
                 break;
-            }
+            };
+            let root_move = &mut self.moves[at];
             // A proof from an earlier iteration stands, even if this one prunes its way past it.
-            let is_reproven = !super::score::is_win(root_move.score) || score >= root_move.score;
-            if !is_reproven {
-                score = root_move.score;
-            }
+            let score = if is_win(root_move.score) { found.max(root_move.score) } else { found };
             root_move.is_refuted |= is_loss(score);
             best_score = best_score.max(score);
-            if score > node.alpha {
-                if is_reproven {
+            if score > alpha {
+                if score == found {
                     self.searcher.extend_line(root_move.candidate.cell);
                     (root_move.score, root_move.line) = (score, self.searcher.plies[0].line.clone());
                 }
-                self.moves[..=at].rotate_right(1);
-                node.alpha = score;
+                self.moves[first..=at].rotate_right(1);
+                alpha = score;
                 if score >= beta {
                     break;
                 }
@@ -226,4 +147,48 @@ impl<'a, R: RuleKind> Root<'a, R> {
         }
         best_score
     }
+
+    /// The score of the move `at`, the `count`th tried, with its liking. `None` if the search was stopped.
+    fn search_move(&mut self, at: usize, count: i32, (alpha, beta): (i32, i32), depth: Depth) -> Option<i32> {
+        let (searcher, root_move) = (&mut self.searcher, &mut self.moves[at]);
+        if searcher.position.threat(root_move.candidate.cell, searcher.position.side()) == Threat::Five {
+            searcher.plies[1].line.clear();
+            return Some(win_at(1));
+        }
+        let node = Node {
+            alpha: shifted(alpha, -root_move.liking),
+            beta: shifted(beta, -root_move.liking),
+            depth,
+            kind: NodeKind::Pv,
+            improving: true,
+            threatened: self.threatened,
+            table_move: Cell::NONE,
+            excluded: Cell::NONE,
+        };
+        let nodes_before = searcher.nodes;
+        let score = searcher.search_move(&node, root_move.candidate, count, 0);
+        root_move.nodes += searcher.nodes - nodes_before;
+        (!searcher.stopped).then(|| shifted(score, root_move.liking))
+    }
+
+    fn counts(&self) -> Findings {
+        let (depth, nodes) = (self.depth, self.searcher.nodes);
+        Findings { depth, deepest: depth.max(self.searcher.deepest as u32), nodes, ..Findings::default() }
+    }
+}
+
+fn shifted(score: i32, amount: i32) -> i32 {
+    if is_proven(score) { score } else { score + amount }
+}
+
+fn findings(moves: &[RootMove], lines: usize, counts: &Findings) -> Findings {
+    let variation = |root_move: &RootMove| Variation {
+        score: Score::from_raw(shifted(root_move.score, -root_move.liking)),
+        moves: root_move.line.iter().map(|cell| cell.point()).collect(),
+    };
+    let refuted = moves
+        .iter()
+        .filter(|root_move| root_move.is_refuted)
+        .map(|root_move| root_move.candidate.cell.point());
+    Findings { lines: moves[..lines].iter().map(variation).collect(), refuted: refuted.collect(), ..*counts }
 }

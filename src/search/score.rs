@@ -58,6 +58,14 @@ impl Score {
         }
     }
 
+    pub(crate) fn to_raw(self) -> i32 {
+        match self {
+            Self::Estimate(value) => value,
+            Self::Win(plies) => win_at(plies as usize),
+            Self::Loss(plies) => loss_at(plies as usize),
+        }
+    }
+
     pub(crate) fn from_raw(score: i32) -> Self {
         let plies = (WIN - score.abs()).unsigned_abs();
         match score {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::picker::MoveList;
-use super::{Budget, History, MAX_PLY, Params, Table};
+use super::{Budget, History, MAX_PLY, Params, Table, Watcher};
 use crate::eval::{Evaluator, Judge};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};
@@ -15,8 +15,16 @@ pub struct Resources<'a> {
     pub budget: &'a Budget,
     pub judge: &'a Judge,
     pub history: &'a mut History,
-    /// Polled every few hundred nodes; true ends the search.
-    pub interrupted: &'a mut dyn FnMut() -> bool,
+    pub watcher: &'a mut dyn Watcher,
+    /// 0 for the main thread.
+    pub thread: u32,
+}
+
+impl Resources<'_> {
+    /// Helpers leave out some iterations, each its own, so that they run ahead of the main thread.
+    pub(super) fn skips_depth(&self, depth: u32) -> bool {
+        self.thread > 0 && depth > 1 && (depth + self.thread).is_multiple_of(2 + self.thread % 3)
+    }
 }
 
 pub(super) type Line = ArrayVec<Cell, MAX_PLY>;
@@ -90,7 +98,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
             (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1)).min(budget.nodes);
         self.stopped |= self.nodes >= budget.nodes
             || (self.nodes >= LEAST_NODES && budget.is_out_of_time())
-            || (self.with.interrupted)();
+            || self.with.watcher.interrupts();
     }
 
     pub fn is_foul(&mut self, cell: Cell) -> bool {

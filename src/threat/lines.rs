@@ -21,7 +21,7 @@ pub struct LineWords([[u64; 64]; 4]);
 impl LineWords {
     pub fn new(board: &Board) -> Self {
         let mut words = Self([[u64::MAX; 64]; 4]);
-        for point in board.size().points() {
+        for point in board.size().points().filter(|point| !board.dead_points().contains(point)) {
             words.flip(point.into(), WALL ^ board.get(point).map_or(0, stone_bits));
         }
         words

@@ -90,6 +90,9 @@ impl<R: RuleKind> Position<R> {
             position.key ^= stone_key(point.into(), color);
             position.near.insert_neighbourhood(point.into());
         }
+        for &point in board.dead_points() {
+            position.key ^= stone_key(point.into(), Color::Black) ^ stone_key(point.into(), Color::White);
+        }
         board.empty_points().for_each(|point| position.add_empty(point.into()));
         position
     }

@@ -1,0 +1,82 @@
+//! The words of Yixin-Board's dialect.
+
+use super::command::{Command, number};
+use crate::game::Point;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Yixin {
+    ShowInfo,
+    Board(super::stones::StoneList),
+    ShowForbid,
+    Stop,
+    /// Search with this many lines.
+    Analyse(usize),
+    Ban(Vec<Point>),
+    Unban(Vec<Point>),
+    UnbanAll,
+    /// This many stones that bring the score near this.
+    Balance(usize, i32),
+    /// The step of Swap2, from 1 to 3.
+    Swap2(u8),
+    ClearHash,
+    /// The user asked for something that the engine lacks.
+    NotOffered(String),
+    /// The GUI sends it unasked, and needs no answer.
+    Ignored,
+}
+
+impl Yixin {
+    pub fn asks_for_move(&self) -> bool {
+        matches!(self, Self::Analyse(_) | Self::Balance(..) | Self::Swap2(_))
+    }
+
+    /// Reads a command of one line, or the first line of one that is not offered.
+    pub fn parse(word: &str, rest: &str) -> Option<Result<Command, String>> {
+        let argument = |default: i64| if rest.is_empty() { Ok(default) } else { number(rest) };
+        let balance =
+            |stones| argument(0).map(|target| Self::Balance(stones, target.clamp(-3000, 3000) as i32));
+        let command = match word {
+            "YXSHOWINFO" => Ok(Self::ShowInfo),
+            "YXSHOWFORBID" => Ok(Self::ShowForbid),
+            "YXSTOP" => Ok(Self::Stop),
+            "YXNBEST" => argument(1).map(|lines| Self::Analyse(lines.clamp(1, 1000) as usize)),
+            "YXSEARCHDEFEND" => Ok(Self::Analyse(usize::MAX)),
+            "YXBLOCKRESET" => Ok(Self::UnbanAll),
+            "YXBALANCEONE" => balance(1),
+            "YXBALANCETWO" => balance(2),
+            "YXSWAP2STEP1" => Ok(Self::Swap2(1)),
+            "YXSWAP2STEP2" => Ok(Self::Swap2(2)),
+            "YXSWAP2STEP3" => Ok(Self::Swap2(3)),
+            "YXHASHCLEAR" => Ok(Self::ClearHash),
+            _ if listed(UNASKED, word) => Ok(Self::Ignored),
+            _ if [ALONE, WITH_BLOCK, WITH_FILE_NAME].iter().any(|list| listed(list, word)) => {
+                Ok(Self::NotOffered(word.to_ascii_lowercase()))
+            }
+            _ => return None,
+        };
+        Some(command.map(Command::Yixin))
+    }
+}
+
+pub fn has_unused_block(word: &str) -> bool {
+    listed(WITH_BLOCK, word)
+}
+
+pub fn has_file_name(word: &str) -> bool {
+    listed(WITH_FILE_NAME, word)
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    word.strip_prefix("YX")
+        .is_some_and(|name| list.split_whitespace().any(|each| each.eq_ignore_ascii_case(name)))
+}
+
+// Commands that are not offered, less their `yx`.
+const UNASKED: &str = "querydatabaseall querydatabaseallt querydatabasetext blockpathreset draw resign";
+const ALONE: &str = "showhashusage forbid savedatabase dbcheck dbfix printfeature soosorvstep1";
+const WITH_BLOCK: &str =
+    "querydatabaseall querydatabaseallt querydatabaseone querydatabasetext blockpath blockpathundo
+    deletedatabaseone deletedatabaseall edittvddatabase edittextdatabase editlabeldatabase setbestmovedatabase
+    clearbestmovedatabase soosorvstep2 soosorvstep3 soosorvstep4 soosorvstep5 soosorvstep6";
+const WITH_FILE_NAME: &str =
+    "hashdump hashload setdatabase dbtopos dbtotxt dbtotxtall txttodb libtodb dbmerge dbsplit";

@@ -1,0 +1,36 @@
+//! What a search reports, and who listens.
+
+use super::Score;
+use crate::game::Point;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    pub score: Score,
+    /// Never empty.
+    pub moves: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    /// Best first. Empty if every move is a foul.
+    pub lines: Vec<Variation>,
+    /// Moves proven to lose.
+    pub refuted: Vec<Point>,
+    pub depth: u32,
+    pub deepest: u32,
+    pub nodes: u64,
+}
+
+pub trait Watcher {
+    /// Polled every few hundred nodes; true ends the search.
+    fn interrupts(&mut self) -> bool;
+
+    /// Told of each whole iteration; `findings` gathers it.
+    fn progress(&mut self, _findings: &dyn Fn() -> Findings) {}
+}
+
+impl<F: FnMut() -> bool> Watcher for F {
+    fn interrupts(&mut self) -> bool {
+        self()
+    }
+}

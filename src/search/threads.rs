@@ -1,0 +1,64 @@
+//! Lazy SMP: helpers search the same position, and help only through the shared table.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{Budget, Findings, History, Query, Resources, Score, root};
+use crate::game::Game;
+
+/// Tells the helpers to stop even if the main search unwinds.
+struct StopOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// Searches a game that is not over, with a helper thread for each of `helper_histories`.
+#[expect(clippy::needless_pass_by_value, reason = "it holds unique borrows")]
+pub fn search(game: &Game, query: &Query, main: Resources, helper_histories: &mut [History]) -> Findings {
+    let Resources { table, params, judge, budget, history, watcher, thread } = main;
+    let budget =
+        &Budget { nodes: budget.nodes.div_ceil(helper_histories.len() as u64 + 1), ..budget.clone() };
+    // The main thread keeps the clock.
+    let helper_budget = &Budget { target: None, ..budget.clone() };
+    let is_over = &AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let stop = StopOnDrop(is_over);
+        let spawn = |(history, thread)| {
+            let help = move || {
+                let watcher = &mut || is_over.load(Relaxed);
+                root::search(
+                    game,
+                    query,
+                    Resources { table, params, budget: helper_budget, judge, history, watcher, thread },
+                )
+            };
+            // If the system has no thread to give, the search goes on without it.
+            std::thread::Builder::new().spawn_scoped(scope, help).ok()
+        };
+        let helpers: Vec<_> = helper_histories.iter_mut().zip(1..).filter_map(spawn).collect();
+        let found =
+            root::search(game, query, Resources { table, params, budget, judge, history, watcher, thread });
+        drop(stop);
+        helpers.into_iter().filter_map(|helper| helper.join().ok()).fold(found, merge)
+    })
+}
+
+/// The better of two threads' findings, with the nodes of both.
+fn merge(main: Findings, helper: Findings) -> Findings {
+    let nodes = main.nodes + helper.nodes;
+    let prefers_helper = match (&main.lines[..], &helper.lines[..]) {
+        ([ours], [theirs]) => match (ours.score, theirs.score) {
+            (Score::Win(ours), Score::Win(theirs)) => theirs < ours,
+            (Score::Estimate(_), Score::Win(_)) => true,
+            (Score::Estimate(_), Score::Estimate(_)) => {
+                !main.refuted.contains(&theirs.moves[0])
+                    && (helper.depth > main.depth || helper.refuted.contains(&ours.moves[0]))
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    Findings { nodes, ..if prefers_helper { helper } else { main } }
+}
