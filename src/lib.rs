@@ -24,11 +24,17 @@
 // Each module uses only those above it.
 mod game;
 
+mod record;
+
+mod proof;
+
 mod threat;
 
 mod simd;
 
 mod eval;
+
+mod solve;
 
 mod search;
 
@@ -44,7 +50,7 @@ mod cli;
 pub use cli::{brain_main, tool_main};
 pub use engine::{Analysis, Engine, Limits};
 pub use game::{Color, Foul, Game, GameError, Outcome, Point, Rule, Size};
+pub use search::Score;
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub use protocol::fuzz::check_session;
-pub use search::Score;
+pub use {protocol::fuzz::check_session, record::fuzz::check_records};

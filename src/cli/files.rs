@@ -10,19 +10,25 @@ use anyhow::{Context, Result, ensure};
 const MAX_BYTES: u64 = 256 << 20;
 
 pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-    let read = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "larger than {} MB", MAX_BYTES >> 20);
-        parse(&bytes)
-    };
-    read().with_context(|| path.display().to_string())
+    read_bytes(path, MAX_BYTES).and_then(|bytes| parse(&bytes)).with_context(|| path.display().to_string())
 }
 
-/// Parses each line that is neither blank nor a `#` comment. The text is UTF-8, or UTF-16 with a BOM.
+/// Its errors do not name the file.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_up_to(File::open(path)?, limit)
+}
+
+pub fn read_up_to(source: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(1 << 12);
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "larger than the limit of {} MB", limit >> 20);
+    Ok(bytes)
+}
+
+/// Parses each line that is neither blank nor a `#` comment.
 pub fn read_lines<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     read(path, |bytes| {
-        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+        let text = crate::record::decode(bytes).replace("\r\n", "\n");
         let lines = text
             .split(['\n', '\r'])
             .map(str::trim)
@@ -35,6 +41,11 @@ pub fn read_lines<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<V
 /// Replaces the file in one step, so that it is never seen half-written.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        // A device or a pipe cannot be replaced, and a link should keep pointing at its file.
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(fs::write(path, bytes)?);
+        }
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
@@ -42,6 +53,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         anyhow::Ok(())
     };
     write().with_context(|| path.display().to_string())
+}
+
+/// Writes `text` to `path` if there is one, and returns what is left to print.
+pub fn divert(path: Option<&Path>, text: String) -> Result<String> {
+    match path {
+        Some(path) => write(path, text.as_bytes()).map(|()| String::new()),
+        None => Ok(text),
+    }
 }
 
 /// Refuses an output that would replace one of the inputs.

@@ -1,4 +1,3 @@
-use std::fmt::Write as _;
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,6 +11,7 @@ use super::options::{BoardOptions, RunOptions, count};
 use crate::game::{Color, Game, parse_moves};
 use crate::lab::arena::stats::Sprt;
 use crate::lab::arena::{self, Conditions, Entrant, Pair, Plan};
+use crate::record::{Record, to_psq};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit given, each side has 4000 ms a game and 1000 ms a move.")]
@@ -171,11 +171,6 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
 /// The game in which the first engine played `first`, as Piskvork saves games.
 fn psq(plan: &Plan, pair: &Pair, first: Color) -> Result<String> {
     let played = &pair.games[first.index()];
-    let mut text = format!("Piskvorky {}, 11:11, 0\n", plan.size);
-    for (point, time) in played.game.moves().iter().zip(&played.times) {
-        writeln!(text, "{},{},{}", point.x + 1, point.y + 1, time.as_millis())?;
-    }
-    let [black, white] = [first, !first].map(|color| &plan.entrants[color.index()].command);
-    writeln!(text, "{black}\n{white}\n-1")?;
-    Ok(text)
+    let names = [first, !first].map(|color| plan.entrants[color.index()].command.clone());
+    to_psq(&Record::of(&played.game, names), &played.times, played.winner)
 }

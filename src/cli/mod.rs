@@ -1,27 +1,59 @@
 //! The two programs' entry points, and a file for each subcommand.
 
+mod analyze;
+mod batch;
 mod bench;
 mod brain;
+mod convert;
+mod diagram;
 mod elo;
 mod files;
 mod fit;
+mod input;
+mod judge;
 mod matches;
 mod openings;
 mod options;
+mod play;
+mod review;
 mod selfplay;
+mod show;
+mod solve;
 mod train;
 mod tune;
+mod verify;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 pub use brain::brain_main;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Tools around the Fivefold engine. To play through a GUI or a pipe, run pbrain-fivefold.
 #[derive(Parser)]
 #[command(name = "fivefold", version)]
+#[command(after_help = "A point is a column letter and a row number, such as h8.\n\nExamples:\n  \
+    fivefold play\n  fivefold analyze h8i9j7 --lines 3\n  fivefold solve game.sgf --ply 30 --proof proof.sgf\n  \
+    fivefold judge --json games/*.psq")]
 enum Tool {
+    /// Play in the terminal, against the engine or another person
+    Play(play::Args),
+    /// Show the best moves, their win rates and their lines
+    Analyze(analyze::Args),
+    /// Decide whether the side to move has a forced win
+    Solve(solve::Args),
+    /// Check a proof from `solve` with the plain referee
+    Verify(verify::Args),
+    /// Give a game's result and Black's forbidden points
+    Judge(judge::Args),
+    /// Rate each move of a game, and find where it was lost
+    Review(review::Args),
+    /// Draw a position as text or SVG
+    Show(show::Args),
+    /// Write a game as a move string, .psq or SGF
+    Convert(convert::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Search a fixed set of positions; print nodes, nodes/s and a signature
     Bench(bench::Args),
     /// Play paired games between two Gomocup engines
@@ -45,6 +77,15 @@ pub fn tool_main() -> ExitCode {
     start_logging();
     let out = &mut io::stdout();
     exit_code(match Tool::parse() {
+        Tool::Play(args) => args.run(out),
+        Tool::Analyze(args) => args.run(out),
+        Tool::Solve(args) => args.run(out),
+        Tool::Verify(args) => args.run(out),
+        Tool::Judge(args) => args.run(out),
+        Tool::Review(args) => args.run(out),
+        Tool::Show(args) => args.run(out),
+        Tool::Convert(args) => args.run(out),
+        Tool::Completions { shell } => completions(shell, out),
         Tool::Bench(args) => args.run(out),
         Tool::Match(args) => args.run(out),
         Tool::Elo(args) => args.run(out),
@@ -56,6 +97,13 @@ pub fn tool_main() -> ExitCode {
     })
 }
 
+fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> anyhow::Result<()> {
+    // Through memory, because the generator panics if its output fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Tool::command(), "fivefold", &mut script);
+    Ok(out.write_all(&script)?)
+}
+
 /// Silent unless `RUST_LOG` is set, because Piskvork reads standard error as protocol.
 fn start_logging() {
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).try_init();
@@ -64,14 +112,20 @@ fn start_logging() {
 /// A reader that has gone away is no error.
 fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     match result {
+        Err(error) if error.is::<batch::Reported>() => ExitCode::FAILURE,
         Err(error)
             if error
                 .downcast_ref::<io::Error>()
                 .is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) =>
         {
-            let _ = io::Write::write_all(&mut io::stderr(), format!("error: {error:#}\n").as_bytes());
+            let _ = io::stderr().write_all(format!("error: {error:#}\n").as_bytes());
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+#[test]
+fn the_arguments_are_consistent() {
+    Tool::command().debug_assert();
 }

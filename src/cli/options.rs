@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::files;
-use crate::engine::Engine;
+use crate::engine::{Engine, Limits};
 use crate::eval::network::Network;
 use crate::eval::weights::Weights;
 use crate::eval::{Judge, Source};
@@ -45,15 +47,16 @@ pub fn count() -> impl clap::builder::TypedValueParser<Value = u64> {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Evaluation")]
 pub struct EngineOptions {
     /// Evaluate with this network, from `fivefold train`
-    #[arg(long, value_name = "FILE", group = "weights")]
+    #[arg(long, value_name = "FILE", group = "source")]
     net: Option<PathBuf>,
     /// Evaluate with these pattern weights alone, from `fivefold fit`
-    #[arg(long, value_name = "FILE", group = "weights")]
+    #[arg(long, value_name = "FILE", group = "source")]
     patterns: Option<PathBuf>,
     /// Evaluate with the embedded pattern weights alone
-    #[arg(long, group = "weights")]
+    #[arg(long, group = "source")]
     no_net: bool,
     /// scalar, avx2 or avx512; all give the same results [default: the fastest]
     #[arg(long, value_name = "SET", value_parser = parse_simd)]
@@ -83,4 +86,52 @@ fn parse_simd(name: &str) -> Result<Simd> {
     Simd::available()
         .find(|simd| simd.name() == name)
         .with_context(|| format!("this processor has only {names}"))
+}
+
+#[derive(clap::Args)]
+pub struct SearchOptions {
+    /// Search for this long, such as 500ms or 2m
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Enter this many positions; with one thread the result repeats exactly
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search this many plies deep; likewise
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=100))]
+    depth: Option<u32>,
+    /// Threads to search with
+    #[arg(long, value_name = "T", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
+}
+
+impl SearchOptions {
+    pub fn apply(&self, mut engine: Engine, default_time: Duration) -> (Engine, Limits) {
+        engine.set_threads(self.threads.into());
+        let time = self.time.or((self.nodes.is_none() && self.depth.is_none()).then_some(default_time));
+        let limits = time.into_iter().fold(Limits::new(), Limits::move_time);
+        (
+            engine,
+            self.depth.into_iter().fold(self.nodes.into_iter().fold(limits, Limits::nodes), Limits::depth),
+        )
+    }
+}
+
+pub fn parse_time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(text)?;
+    ensure!(time <= Duration::from_secs(365 * 24 * 3600), "the limit is a year");
+    Ok(time)
+}
+
+/// Turns on standard error until it is dropped, and only at a terminal.
+pub fn spinner(name: &str) -> ProgressBar {
+    let spinner =
+        ProgressBar::new_spinner().with_message(name.to_owned()).with_finish(ProgressFinish::AndClear);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    spinner
+}
+
+pub fn allows_color() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }

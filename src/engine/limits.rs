@@ -18,6 +18,7 @@ pub struct Limits {
     depth: Option<u32>,
     nodes: Option<u64>,
     remember: bool,
+    until_proven: bool,
     /// What the host adds to the time of each move.
     pub(crate) lag: Duration,
     /// When the clocks began to run, if before the search.
@@ -64,6 +65,20 @@ impl Limits {
         Self { remember: true, ..self }
     }
 
+    /// Lowers the node limit, and keeps the default time if that was the only limit.
+    pub(super) fn at_most_nodes(self, count: u64) -> Self {
+        Self {
+            move_time: self.turn_time(),
+            nodes: Some(self.nodes.map_or(count, |nodes| nodes.min(count))),
+            ..self
+        }
+    }
+
+    /// Stop at the first proof, and not at a forced move.
+    pub(super) fn until_proven(self) -> Self {
+        Self { until_proven: true, ..self }
+    }
+
     /// Starts the clocks unless they are running, so that several searches share them.
     pub(super) fn starting_now(self) -> Self {
         Self { started: self.started.or_else(|| Some(Instant::now())), ..self }
@@ -103,6 +118,7 @@ impl Limits {
             maximum,
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.unwrap_or(MAX_DEPTH),
+            until_proven: self.until_proven,
         }
     }
 

@@ -2,7 +2,12 @@
 
 mod analysis;
 mod balance;
+mod level;
 mod limits;
+mod review;
+mod solver;
+#[cfg(test)]
+mod solver_tests;
 mod storage;
 mod swap2;
 #[cfg(test)]
@@ -14,6 +19,8 @@ use std::time::Instant;
 
 pub use analysis::Analysis;
 pub use limits::Limits;
+pub use review::{Judgement, Remark};
+pub use solver::{Task, Verdict};
 use storage::Storage;
 pub use swap2::Swap2Choice;
 
@@ -24,16 +31,23 @@ use crate::search::{self, Findings, Params, Query, Resources, Score, Variation, 
 /// A player. It remembers what it learns from one search to the next.
 pub struct Engine {
     storage: Storage,
+    level: u8,
     pub(crate) params: Params,
     pub(crate) judge: Judge,
-    /// For what should differ from game to game. An ordinary search never draws from it.
+    /// For what should differ from game to game. A search at full strength never draws from it.
     pub(crate) rng: fastrand::Rng,
 }
 
 impl Default for Engine {
     fn default() -> Self {
         let rng = fastrand::Rng::with_seed(RandomState::new().hash_one(0));
-        Self { storage: Storage::default(), params: Params::default(), judge: Judge::default(), rng }
+        Self {
+            storage: Storage::default(),
+            level: Self::MAX_LEVEL,
+            params: Params::default(),
+            judge: Judge::default(),
+            rng,
+        }
     }
 }
 
@@ -120,6 +134,7 @@ impl Engine {
         started: Instant,
         watcher: &mut dyn Watcher,
     ) -> Option<Findings> {
+        let Some(limits) = self.handicapped(limits) else { return self.glance(game, query) };
         if limits.is_repeatable() {
             self.forget();
         }

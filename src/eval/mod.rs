@@ -4,6 +4,7 @@
 //! changed, and the evaluator catches up from that log when it is next asked for something.
 
 mod evaluator;
+pub mod heat;
 pub mod network;
 pub mod patterns;
 mod sealed;

@@ -68,6 +68,13 @@ impl Board {
         self.size.points().filter(|&point| self.is_empty(point))
     }
 
+    /// The empty points within five steps of `point` along its lines: all that a stone there can matter to.
+    pub fn empty_points_in_line(&self, point: Point) -> impl Iterator<Item = Point> {
+        let line =
+            move |direction| (-5..=5).filter(|&i| i != 0).filter_map(move |i| point.step(direction, i));
+        DIRECTIONS.into_iter().flat_map(line).filter(|&other| self.is_empty(other))
+    }
+
     pub fn stones(&self) -> impl Iterator<Item = (Point, Color)> {
         self.size.points().filter_map(|point| Some((point, self.get(point)?)))
     }

@@ -107,6 +107,26 @@ impl Game {
         &self.board
     }
 
+    /// Lets play go on after a foul.
+    pub(crate) fn pardon_foul(&mut self) {
+        if let Some(Outcome::Foul(..)) = self.outcome {
+            self.outcome = self.board.outcome(self.rule);
+        }
+    }
+
+    /// The game before its first move.
+    pub(crate) fn start(&self) -> Self {
+        let mut start = self.clone();
+        while start.undo().is_some() {}
+        start
+    }
+
+    /// The points where Black would foul, whoever is to move; none once the game is over.
+    pub(crate) fn forbidden_points(&self) -> Vec<Point> {
+        let has_fouls = self.rule.has_fouls(Color::Black) && self.outcome.is_none();
+        self.board.empty_points().filter(|&point| has_fouls && self.board.foul(point).is_some()).collect()
+    }
+
     pub(crate) fn ensure_ongoing(&self) -> Result<(), GameError> {
         self.outcome.clone().map_or(Ok(()), |outcome| Err(GameError::GameOver(outcome)))
     }

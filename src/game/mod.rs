@@ -20,5 +20,5 @@ pub use foul::Foul;
 pub use history::Game;
 pub use outcome::Outcome;
 pub use point::{Point, Size};
-pub(crate) use point::{format_moves, parse_moves};
+pub(crate) use point::{format_moves, parse_moves, split_moves};
 pub use rule::Rule;

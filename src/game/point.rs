@@ -53,16 +53,18 @@ impl FromStr for Point {
 
 /// Reads moves such as `h8i9`, packed or set apart by spaces or commas.
 pub(crate) fn parse_moves(text: &str) -> Result<Vec<Point>, GameError> {
-    let mut moves = Vec::new();
-    for mut word in text.split(|c: char| c.is_whitespace() || c == ',') {
-        while !word.is_empty() {
-            let next_letter = word.char_indices().skip(1).find(|(_, c)| c.is_alphabetic());
-            let (point, rest) = word.split_at(next_letter.map_or(word.len(), |(at, _)| at));
-            moves.push(point.parse()?);
-            word = rest;
-        }
-    }
-    Ok(moves)
+    text.split(|c: char| c.is_whitespace() || c == ',').flat_map(split_moves).map(str::parse).collect()
+}
+
+/// Cuts packed moves apart before each letter.
+pub(crate) fn split_moves(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let next_letter =
+            word.char_indices().skip_while(|(_, c)| c.is_alphabetic()).find(|(_, c)| c.is_alphabetic());
+        let point;
+        (point, word) = word.split_at(next_letter.map_or(word.len(), |(at, _)| at));
+        (!point.is_empty()).then_some(point)
+    })
 }
 
 pub(crate) fn format_moves(moves: &[Point], separator: &str) -> String {

@@ -13,7 +13,7 @@ pub mod tune;
 pub mod workers;
 
 /// The generator for one piece of a seeded run, the same however the run is split up.
-fn rng_for(seed: u64, index: u64) -> fastrand::Rng {
+pub fn rng_for(seed: u64, index: u64) -> fastrand::Rng {
     let stream = fastrand::Rng::with_seed(seed).u64(..);
     fastrand::Rng::with_seed(fastrand::Rng::with_seed(stream ^ index).u64(..))
 }

@@ -25,6 +25,7 @@ pub enum Setting {
     /// In kilobytes.
     HashSize(i64),
     Threads(i64),
+    Level(i64),
     Pondering(i64),
     Detail(i64),
     GameType(i64),
@@ -49,6 +50,7 @@ impl Setting {
             "max_memory" => number(value).map(Self::Memory),
             "hash_size" => number(value).map(Self::HashSize),
             "thread_num" => number(value).map(Self::Threads),
+            "level" => number(value).and_then(level).map(Self::Level),
             "pondering" => number(value).map(Self::Pondering),
             "show_detail" => number(value).map(Self::Detail),
             "game_type" => number(value).map(Self::GameType),
@@ -62,6 +64,10 @@ impl Setting {
         };
         setting.map(Some).map_err(|why| format!("INFO {key} was ignored: {why}"))
     }
+}
+
+fn level(level: i64) -> Result<i64, String> {
+    if (1..=10).contains(&level) { Ok(level) } else { Err(format!("{level} is not a level from 1 to 10")) }
 }
 
 fn rule(bits: i64) -> Result<u8, String> {
@@ -109,7 +115,11 @@ impl Settings {
             Setting::Detail(bits) => self.detail = bits.max(0) & 3,
             Setting::GameType(kind) => self.is_against_human = kind == 0,
             Setting::Rule(bits) => self.rule_bits = bits,
-            Setting::Memory(_) | Setting::HashSize(_) | Setting::Threads(_) | Setting::Tune(..) => {}
+            Setting::Memory(_)
+            | Setting::HashSize(_)
+            | Setting::Threads(_)
+            | Setting::Level(_)
+            | Setting::Tune(..) => {}
         }
     }
 

@@ -12,6 +12,8 @@ pub struct Budget {
     pub nodes: u64,
     /// In plies.
     pub depth: u32,
+    /// Only a proof is wanted: look for no quicker one, and do not stop at a forced move.
+    pub until_proven: bool,
 }
 
 /// How settled the search looks after an iteration.

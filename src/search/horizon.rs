@@ -75,14 +75,13 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
         self.after(cell, |defender| {
             let mut longest = defender.ply() + 2;
-            for block in defender.position.five_blocks().into_iter().flatten() {
+            for block in defender.position.legal_blocks().into_iter().flatten() {
                 if defender.stopped {
                     return None;
                 }
-                if !defender.is_foul(block) {
-                    longest = longest
-                        .max(defender.after(block, |attacker| attacker.resume_fours(cell, give_up_at))?);
-                }
+
+                longest =
+                    longest.max(defender.after(block, |attacker| attacker.resume_fours(cell, give_up_at))?);
             }
             Some(longest)
         })

@@ -51,8 +51,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         self.plies[ply].eval = -self.plies[ply - 1].eval;
         let depth = if depth > 0 { depth + self.with.params.four_extension } else { depth };
         let mut best = loss_at(ply + 2);
-        for block in self.position.five_blocks().into_iter().flatten() {
-            if best < beta && !self.stopped && !self.is_foul(block) {
+        for block in self.position.legal_blocks().into_iter().flatten() {
+            if best < beta && !self.stopped {
                 let score = -self
                     .after(block, |next| next.search(-beta, -alpha.max(best), depth, kind.first_child()));
                 if score > best {

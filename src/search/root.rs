@@ -65,7 +65,9 @@ impl<R: RuleKind> Root<'_, R> {
             average = i32::midpoint(average, best.score);
             let is_settled =
                 lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
-            if is_settled || self.is_forced() || self.searcher.with.budget.is_spent(&trend) {
+            let is_answered =
+                if self.searcher.with.budget.until_proven { proven_for > 0 } else { self.is_forced() };
+            if is_settled || is_answered || self.searcher.with.budget.is_spent(&trend) {
                 break;
             }
         }

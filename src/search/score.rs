@@ -58,6 +58,15 @@ impl Score {
         }
     }
 
+    /// The score of the side whose move led here.
+    pub(crate) fn a_move_earlier(self) -> Self {
+        match self {
+            Self::Estimate(value) => Self::Estimate(-value),
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Loss(plies) => Self::Win(plies + 1),
+        }
+    }
+
     pub(crate) fn to_raw(self) -> i32 {
         match self {
             Self::Estimate(value) => value,

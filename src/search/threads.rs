@@ -15,7 +15,6 @@ impl Drop for StopOnDrop<'_> {
 }
 
 /// Searches a game that is not over, with a helper thread for each of `helper_histories`.
-#[expect(clippy::needless_pass_by_value, reason = "it holds unique borrows")]
 pub fn search(game: &Game, query: &Query, main: Resources, helper_histories: &mut [History]) -> Findings {
     let Resources { table, params, judge, budget, history, watcher, thread } = main;
     let budget =

@@ -58,6 +58,19 @@ impl Threat {
     /// Strongest first.
     pub const FOURS: [Self; 4] = [Self::WinningFour, Self::FourThree, Self::BuildingFour, Self::Four];
 
+    /// What players call it; `None` if it is nothing to them.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::None | Self::Foul => None,
+            Self::OpenThree => Some("open three"),
+            Self::DoubleThree => Some("double three"),
+            Self::Four | Self::BuildingFour => Some("four"),
+            Self::FourThree => Some("four-three"),
+            Self::WinningFour => Some("open or double four"),
+            Self::Five => Some("five"),
+        }
+    }
+
     fn of(classes: [LineClass; 4], has_fouls: bool) -> Self {
         let count = |test: fn(LineClass) -> bool| classes.into_iter().filter(|&class| test(class)).count();
         let (fours, threes) = (count(LineClass::is_four), count(LineClass::is_open_three));

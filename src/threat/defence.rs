@@ -26,6 +26,34 @@ impl<R: RuleKind> Position<R> {
         [blocks.next(), blocks.next()]
     }
 
+    /// [`Position::five_blocks`], less those that are fouls.
+    #[inline]
+    pub fn legal_blocks(&mut self) -> [Option<Cell>; 2] {
+        self.five_blocks().map(|block| block.filter(|&block| !self.is_foul(block, self.side())))
+    }
+
+    /// An answer to the plain four that `color` makes on `cell`.
+    pub fn block_of(&self, cell: Cell, color: Color) -> Option<Cell> {
+        let four = self.classes(cell, color).directions(LineClass::is_four).next()?;
+        self.lines.blocks(cell, four, color).next()
+    }
+
+    /// Adds `cell`, and the empty cells of each line on which it makes a four for `color`.
+    pub fn add_forcing_lines(&self, cell: Cell, color: Color, cells: &mut CellSet) {
+        cells.insert(cell);
+        for direction in self.classes(cell, color).directions(|class| class >= LineClass::Four) {
+            cells.extend(
+                self.words().empty_neighbours(cell, direction, R::REACH).map(|(neighbour, _)| neighbour),
+            );
+        }
+    }
+
+    /// Adds the cells where a stone of `color` would make a four, or another four, of its stone on `block`.
+    pub fn add_four_makers(&self, block: Cell, color: Color, cells: &mut CellSet) {
+        self.add_forcing_lines(block, color, cells);
+        self.lines.add_four_makers(block, color, cells);
+    }
+
     /// The answers to winning fours and four-threes, or `None` if there are none to answer.
     /// Neither side may be able to make five.
     pub fn defences(&mut self) -> Option<Defences> {

@@ -6,6 +6,19 @@ use super::{Cell, LineClass, Position, RuleKind, Threat};
 use crate::game::Color;
 
 impl<R: RuleKind> Position<R> {
+    /// Whether the block of White's four on `cell` looks like a foul.
+    pub fn may_force_foul(&self, cell: Cell) -> bool {
+        let is_suspect = |block| {
+            self.threat(block, Color::Black) == Threat::Foul || self.might_become_foul(block, Color::Black)
+        };
+        self.block_of(cell, Color::White).is_some_and(is_suspect)
+    }
+
+    /// Whether `cell` is legal only because a three is false, which a stone far away could change.
+    pub fn might_become_foul(&self, cell: Cell, color: Color) -> bool {
+        R::has_fouls(color) && self.classes(cell, color).has_two_open_threes()
+    }
+
     /// Whether the empty `cell` is forbidden to `color`.
     #[inline]
     pub fn is_foul(&mut self, cell: Cell, color: Color) -> bool {

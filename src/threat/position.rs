@@ -3,7 +3,7 @@
 use super::cell::Direction;
 use super::code::Classes;
 use super::lines::{LineWords, Lines};
-use super::{Cell, CellSet, Code, RuleKind, Threat};
+use super::{Cell, CellSet, Code, LineClass, RuleKind, Threat};
 use crate::game::{Color, Game};
 
 /// One cell for both colours: Black in the low half of each word, White in the high half.
@@ -155,6 +155,23 @@ impl<R: RuleKind> Position<R> {
         self.key = self.key_after(cell);
     }
 
+    /// Runs `visit` in the position after `cell`.
+    #[inline]
+    pub fn after<T>(&mut self, cell: Cell, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.make(cell);
+        let result = visit(self);
+        self.undo();
+        result
+    }
+
+    /// Runs `visit` with the other side to move. No evaluator may look at the position meanwhile.
+    pub fn after_pass<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        (self.side, self.key) = (!self.side, self.key ^ SIDE_KEY);
+        let result = visit(self);
+        (self.side, self.key) = (!self.side, self.key ^ SIDE_KEY);
+        result
+    }
+
     /// Room for every frame is reserved at the start, so this never allocates.
     #[cold]
     fn add_frame(&mut self) {
@@ -216,6 +233,20 @@ impl<R: RuleKind> Position<R> {
 
     pub(super) fn classes(&self, cell: Cell, color: Color) -> Classes {
         Classes(half(self.cells[cell.index()].classes, color))
+    }
+
+    /// What a stone on `cell` makes on its second best line.
+    pub fn second_best_line(&self, cell: Cell, color: Color) -> LineClass {
+        let [a, b, c, d] = Direction::ALL.map(|direction| self.classes(cell, color).get(direction));
+        a.max(b).min(c.max(d)).max(a.min(b)).max(c.min(d))
+    }
+
+    /// What a stone on `cell` makes on its best line.
+    pub fn best_line(&self, cell: Cell, color: Color) -> LineClass {
+        Direction::ALL
+            .map(|direction| self.classes(cell, color).get(direction))
+            .into_iter()
+            .fold(LineClass::Dead, Ord::max)
     }
 
     pub fn code(&self, cell: Cell, color: Color) -> Code {

@@ -40,7 +40,7 @@ impl<W: Write> Session<'_, W> {
             Yixin::UnbanAll => self.banned.clear(),
             Yixin::ClearHash => self.engine.forget(),
             Yixin::NotOffered(word) => {
-                self.voice.say(format_args!("MESSAGE Fivefold does not offer {word}"))?
+                self.voice.say(format_args!("MESSAGE Fivefold does not offer {word}"))?;
             }
             Yixin::Ignored => {}
         }

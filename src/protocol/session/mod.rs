@@ -125,7 +125,7 @@ impl<'a, W: Write> Session<'a, W> {
             Command::End => return Err(Halt::Ended),
             Command::Malformed(why) => return Err(why.into()),
             Command::MalformedSetting(why) => {
-                self.complaints.extend((self.complaints.len() < MAX_COMPLAINTS).then_some(why))
+                self.complaints.extend((self.complaints.len() < MAX_COMPLAINTS).then_some(why));
             }
             Command::Unknown(word) => self.voice.say(format_args!("UNKNOWN {word} is not a command"))?,
         }
@@ -146,11 +146,12 @@ impl<'a, W: Write> Session<'a, W> {
             Setting::Memory(..=0) => self.engine.set_memory_limit(Engine::DEFAULT_MEMORY_LIMIT),
             Setting::Memory(bytes) => self.engine.set_memory_limit(positive(bytes)),
             Setting::HashSize(kilobytes) => {
-                self.engine.set_table_limit(positive(kilobytes).saturating_mul(1024))
+                self.engine.set_table_limit(positive(kilobytes).saturating_mul(1024));
             }
             Setting::Threads(count) => {
-                self.engine.set_threads(usize::try_from(positive(count)).unwrap_or(usize::MAX))
+                self.engine.set_threads(usize::try_from(positive(count)).unwrap_or(usize::MAX));
             }
+            Setting::Level(level) => self.engine.set_level(level as u8),
             Setting::Tune(name, value) => {
                 if !self.engine.params.set(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
                     log::warn!("no search parameter is called {name}");

@@ -1,0 +1,67 @@
+//! Play without a terminal: a command on each line, and the board after each move.
+
+use std::io::{BufRead, Read, Write};
+
+use anyhow::Result;
+
+use super::action::Action;
+use super::sitting::Sitting;
+use super::thinker::{Purpose, Thinker};
+use crate::cli::diagram;
+use crate::game::Game;
+use crate::record::decode;
+
+const MAX_LINE_BYTES: u64 = 4096;
+
+pub fn run(
+    mut sitting: Sitting,
+    mut thinker: Thinker,
+    mut input: impl BufRead,
+    out: &mut impl Write,
+) -> Result<()> {
+    let mut shown = None;
+    loop {
+        show(&mut sitting, &mut shown, out)?;
+        if let Some(job) = sitting.job().filter(|job| job.purpose != Purpose::WinRate)
+            && let Some(analysis) = thinker.think(&job, || false)
+        {
+            sitting.accept(&job, &analysis);
+            continue;
+        }
+        let mut line = Vec::new();
+        if (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            sitting.message = format!("The line is longer than {MAX_LINE_BYTES} bytes");
+        } else if !line.trim_ascii().is_empty() {
+            match Action::parse(&decode(&line)) {
+                Ok(Action::Quit) => return Ok(()),
+                Ok(Action::Weights) => write!(out, "{}", diagram::heat_map(&sitting.game, false))?,
+                Ok(action) => sitting.act(action),
+                Err(why) => sitting.message = why,
+            }
+        }
+    }
+}
+
+/// Prints the message, and the board if it or the result has changed.
+fn show(sitting: &mut Sitting, shown: &mut Option<(Game, bool)>, out: &mut impl Write) -> Result<()> {
+    if !sitting.message.is_empty() {
+        writeln!(out, "{}", std::mem::take(&mut sitting.message))?;
+    }
+    let (game, result) = (&sitting.game, sitting.result());
+    let now = Some((game.clone(), result.is_some()));
+    if std::mem::replace(shown, now.clone()) != now {
+        write!(out, "{}", diagram::text(game))?;
+        match (result, game.moves().last()) {
+            (Some((result, reason)), _) => writeln!(out, "{reason}\n{result}")?,
+            (None, Some(last)) => {
+                writeln!(out, "{} played {last}; {}", !game.to_move(), diagram::status(game))?
+            }
+            (None, None) => writeln!(out, "{}", diagram::status(game))?,
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,125 @@
+//! The whole screen: the board, a panel with buttons beside it, and a line for messages below.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Modifier, Style};
+use ratatui::widgets::{Paragraph, Widget, Wrap};
+
+use super::action::{Action, CONTROLS, Control};
+use super::board_view::BoardView;
+use super::sitting::{Player, Sitting};
+use crate::game::{Color, Point, Size};
+
+const BUTTON_WIDTH: u16 = 14;
+const PANEL_WIDTH: u16 = 2 * BUTTON_WIDTH + 1;
+/// The panel's lines of text, above its buttons.
+const TEXT_ROWS: u16 = 9;
+const PANEL_HEIGHT: u16 = TEXT_ROWS + CONTROLS.len().div_ceil(2) as u16;
+
+/// What the player is pointing at and typing.
+pub struct Focus {
+    pub cursor: Point,
+    pub typed: String,
+    pub has_color: bool,
+}
+
+pub struct Layout {
+    pub board: BoardView,
+    panel_left: u16,
+    /// All that is drawn.
+    extent: Rect,
+}
+
+impl Layout {
+    /// The largest that fits `screen`, or else the size that the smallest needs.
+    pub fn fit(size: Size, screen: Rect) -> Result<Self, Rect> {
+        let at_scale = |scale| {
+            let board = BoardView::new(size, scale);
+            let panel_left = board.area().width + 2;
+            Self {
+                board,
+                panel_left,
+                extent: Rect::new(0, 0, panel_left + PANEL_WIDTH, board.area().height.max(PANEL_HEIGHT) + 1),
+            }
+        };
+        let fits =
+            |layout: &Self| layout.extent.width <= screen.width && layout.extent.height <= screen.height;
+        [2, 1].into_iter().map(at_scale).find(fits).ok_or_else(|| at_scale(1).extent)
+    }
+
+    fn buttons(&self) -> impl Iterator<Item = (Rect, Control)> {
+        let place = |at: u16| {
+            Rect::new(self.panel_left + at % 2 * (BUTTON_WIDTH + 1), TEXT_ROWS + at / 2, BUTTON_WIDTH, 1)
+        };
+        (0..).map(place).zip(CONTROLS)
+    }
+
+    pub fn action_at(&self, click: Position) -> Option<Action> {
+        let button = self.buttons().find(|(area, _)| area.contains(click)).map(|(_, control)| control.action);
+        button.or_else(|| self.board.point_at(click).map(Action::Place))
+    }
+}
+
+pub fn draw(buffer: &mut Buffer, sitting: &Sitting, focus: &Focus) {
+    let screen = buffer.area;
+    let layout = match Layout::fit(sitting.game.size(), screen) {
+        Ok(layout) => layout,
+        Err(needed) => {
+            let text = format!(
+                "The terminal is too small: this board needs {}x{}. Enlarge it, or press Q.",
+                needed.width, needed.height
+            );
+            return Paragraph::new(text).wrap(Wrap { trim: true }).render(screen, buffer);
+        }
+    };
+    layout.board.draw(buffer, sitting, focus.cursor, focus.has_color);
+    for (y, line) in (0..).zip(panel_lines(sitting)) {
+        let style = if y == 0 || y == 5 { Style::new().add_modifier(Modifier::BOLD) } else { Style::new() };
+        buffer.set_stringn(layout.panel_left, y, line, PANEL_WIDTH.into(), style);
+    }
+    for (area, Control { key, word, action }) in layout.buttons() {
+        let label = match action {
+            Action::Switch(_) => format!("swap {word}"),
+            Action::Pause if sitting.is_paused => "resume".to_owned(),
+            _ => word.to_owned(),
+        };
+        buffer.set_string(area.x, area.y, format!("[{key} {label:<10}]"), Style::new());
+    }
+    let bottom_line = match sitting.result() {
+        _ if !focus.typed.is_empty() => format!("> {}_", focus.typed),
+        _ if !sitting.message.is_empty() => sitting.message.clone(),
+        Some((_, reason)) => reason,
+        None => "Click, use the arrows and Enter, or type h8. Button keys take Shift.".to_owned(),
+    };
+    buffer.set_stringn(0, layout.extent.height - 1, bottom_line, screen.width.into(), Style::new());
+}
+
+fn panel_lines(sitting: &Sitting) -> [String; TEXT_ROWS as usize - 1] {
+    const BAR: usize = 18;
+    let game = &sitting.game;
+    let [black, white] = Color::BOTH.map(|color| match sitting.players[color.index()] {
+        Player::Human => format!("{color}: human"),
+        Player::Engine => format!("{color}: engine, level {}", sitting.level),
+    });
+    let state = match (sitting.result(), sitting.is_engines_turn()) {
+        (Some((result, _)), _) => result,
+        (None, true) if sitting.is_paused => "Paused".to_owned(),
+        (None, true) => format!("{} is thinking", game.to_move()),
+        (None, false) => format!("{} to move", game.to_move()),
+    };
+    let last =
+        game.moves().last().map_or_else(String::new, |last| format!("Move {}: {last}", game.moves().len()));
+    let filled = ((sitting.win_rate * BAR as f32).round() as usize).min(BAR);
+    let bar =
+        format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * sitting.win_rate);
+    [
+        format!("Fivefold: {} {}", game.rule(), game.size()),
+        String::new(),
+        black,
+        white,
+        String::new(),
+        state,
+        last,
+        bar,
+    ]
+}

@@ -1,0 +1,217 @@
+//! One sitting at the board: the game, who plays it, and what each action does. No input or output.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::action::Action;
+use super::thinker::{Job, Purpose};
+use crate::cli::convert::Form;
+use crate::cli::{diagram, files};
+use crate::engine::{Analysis, Engine};
+use crate::game::{Color, Game, Point};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Player {
+    Human,
+    Engine,
+}
+
+pub struct Sitting {
+    pub game: Game,
+    pub players: [Player; 2],
+    pub level: u8,
+    pub hint: Option<Point>,
+    /// Black's, for the current position or else the last one judged.
+    pub win_rate: f32,
+    pub shows_weights: bool,
+    /// The answer to the last action.
+    pub message: String,
+    /// The engine waits.
+    pub is_paused: bool,
+    resigned: Option<Color>,
+    /// Moves taken back, the next to redo last.
+    undone: Vec<Point>,
+    /// What is still wanted for this position, besides the engine's move.
+    wish: Option<Purpose>,
+    /// The only existing file that saving may replace.
+    saved_as: Option<PathBuf>,
+}
+
+impl Sitting {
+    pub fn new(game: Game, players: [Player; 2], level: u8) -> Self {
+        Self {
+            game,
+            players,
+            level,
+            hint: None,
+            win_rate: 0.5,
+            shows_weights: false,
+            message: String::new(),
+            is_paused: false,
+            resigned: None,
+            undone: Vec::new(),
+            wish: Some(Purpose::WinRate),
+            saved_as: None,
+        }
+    }
+
+    /// How the game ended, such as `Black wins`, and the reason.
+    pub fn result(&self) -> Option<(String, String)> {
+        let (winner, reason) = match (self.resigned, self.game.outcome()) {
+            (Some(loser), _) => (Some(!loser), format!("{loser} resigned")),
+            (None, outcome) => (outcome?.winner(), diagram::status(&self.game)),
+        };
+        Some((winner.map_or_else(|| "Draw".to_owned(), |winner| format!("{winner} wins")), reason))
+    }
+
+    pub fn is_engines_turn(&self) -> bool {
+        self.result().is_none() && self.player(self.game.to_move()) == Player::Engine
+    }
+
+    fn player(&self, color: Color) -> Player {
+        self.players[color.index()]
+    }
+
+    /// What the engine should be thinking about now.
+    pub fn job(&self) -> Option<Job> {
+        let purpose = if self.is_engines_turn() && !self.is_paused {
+            Some(Purpose::Move(self.level))
+        } else {
+            self.wish
+        };
+        purpose.filter(|_| self.result().is_none()).map(|purpose| Job { game: self.game.clone(), purpose })
+    }
+
+    /// Takes the answer to `job`, unless the position has moved on.
+    pub fn accept(&mut self, job: &Job, analysis: &Analysis) {
+        if self.job().as_ref() != Some(job) {
+            return;
+        }
+        // A move at a glance comes with no opinion of the position.
+        if analysis.depth > 0 {
+            let rate = analysis.score.win_rate();
+            self.win_rate = if self.game.to_move() == Color::Black { rate } else { 1.0 - rate };
+        }
+        self.wish = None;
+        match job.purpose {
+            Purpose::Move(_) => {
+                self.message =
+                    self.play(analysis.best).map_or_else(|error| error.to_string(), |()| String::new())
+            }
+            Purpose::Hint => {
+                (self.hint, self.message) = (Some(analysis.best), format!("Hint: {}", analysis.best))
+            }
+            Purpose::WinRate => {}
+        }
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.message.clear();
+        if let Err(error) = self.try_act(action) {
+            self.message = format!("{error:#}");
+        }
+    }
+
+    fn try_act(&mut self, action: Action) -> Result<()> {
+        if matches!(action, Action::Place(_) | Action::Resign | Action::Hint) {
+            ensure!(self.result().is_none(), "The game is over; undo, or start a new one");
+        }
+        match action {
+            Action::Place(point) => {
+                ensure!(!self.is_engines_turn(), "It is the engine's turn");
+                if let Some(foul) = self.game.foul(point) {
+                    bail!("{point} is forbidden: {foul}");
+                }
+                self.play(point)?;
+            }
+            Action::New => {
+                let game = Game::new(self.game.rule(), self.game.size());
+                *self =
+                    Self { shows_weights: self.shows_weights, ..Self::new(game, self.players, self.level) };
+            }
+            Action::Undo => self.undo()?,
+            Action::Redo => self.redo()?,
+            Action::Resign => self.resigned = Some(self.game.to_move()),
+            Action::Hint => self.wish = Some(Purpose::Hint),
+            Action::Weights => self.shows_weights ^= true,
+            Action::Switch(color) => {
+                self.players[color.index()] =
+                    if self.player(color) == Player::Human { Player::Engine } else { Player::Human };
+                self.is_paused = false;
+            }
+            Action::Stronger => self.level = (self.level + 1).min(Engine::MAX_LEVEL),
+            Action::Weaker => self.level = (self.level - 1).max(1),
+            Action::Pause => self.is_paused ^= true,
+            Action::Save(path) => self.save(path)?,
+            Action::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, point: Point) -> Result<()> {
+        self.game.play(point)?;
+        if self.undone.pop() != Some(point) {
+            self.undone.clear();
+        }
+        self.position_changed();
+        Ok(())
+    }
+
+    fn position_changed(&mut self) {
+        (self.hint, self.wish) = (None, Some(Purpose::WinRate));
+        if let Some(outcome) = self.game.outcome() {
+            self.win_rate = outcome.winner().map_or(0.5, |winner| f32::from(winner == Color::Black));
+        }
+    }
+
+    /// Goes back to the last turn of a human. Between engines it goes back one stone, and pauses them.
+    fn undo(&mut self) -> Result<()> {
+        let has_human = self.players.contains(&Player::Human);
+        if self.resigned.take().is_none() {
+            let count = if has_human && self.player(!self.game.to_move()) == Player::Engine { 2 } else { 1 };
+            ensure!(self.game.moves().len() >= count, "There is nothing to undo");
+            self.undone.extend(std::iter::from_fn(|| self.game.undo()).take(count));
+        }
+        self.is_paused = !has_human;
+        self.position_changed();
+        Ok(())
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        let point =
+            self.undone.last().filter(|_| self.resigned.is_none()).context("There is nothing to redo")?;
+        self.play(*point)?;
+        match self.undone.last() {
+            Some(&reply) if self.is_engines_turn() && self.players.contains(&Player::Human) => {
+                self.play(reply)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn save(&mut self, path: Option<PathBuf>) -> Result<()> {
+        let unused = || {
+            (1..=u32::MAX)
+                .map(|number| PathBuf::from(format!("fivefold-{number}.sgf")))
+                .find(|path| !path.exists())
+        };
+        let path = path.or_else(|| self.saved_as.clone()).or_else(unused).context("no free file name")?;
+        let form = Form::of(&path).context("The name must end in .sgf or .psq")?;
+        ensure!(
+            !path.exists() || self.saved_as.as_deref() == Some(Path::new(&path)),
+            "{} exists; choose another name",
+            path.display()
+        );
+        let names = self.players.map(|player| {
+            if player == Player::Human {
+                "Human".to_owned()
+            } else {
+                format!("Fivefold level {}", self.level)
+            }
+        });
+        files::write(&path, form.write(&self.game, names)?.as_bytes())?;
+        (self.message, self.saved_as) = (format!("Saved as {}", path.display()), Some(path));
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! The engine's side of a sitting, and a thread for it so that the screen stays live.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use crate::engine::{Analysis, Engine, Limits};
+use crate::game::Game;
+use crate::search::Query;
+
+/// A seeded game counts nodes in place of time, at about the engine's speed.
+const NODES_PER_MILLISECOND: u64 = 1000;
+const HINT_NODES: u64 = 200_000;
+const WIN_RATE_NODES: u64 = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// At this level.
+    Move(u8),
+    Hint,
+    WinRate,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub game: Game,
+    pub purpose: Purpose,
+}
+
+pub struct Thinker {
+    engine: Engine,
+    time: Duration,
+    seed: Option<u64>,
+}
+
+impl Thinker {
+    pub fn new(time: Duration, seed: Option<u64>) -> Self {
+        Self { engine: Engine::new(), time, seed }
+    }
+
+    pub fn think(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Analysis> {
+        let (level, limits) = match (job.purpose, self.seed) {
+            (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
+            (Purpose::Move(level), Some(_)) => {
+                (level, Limits::new().nodes(self.time.as_millis() as u64 * NODES_PER_MILLISECOND))
+            }
+            (Purpose::Hint, _) => (Engine::MAX_LEVEL, Limits::new().nodes(HINT_NODES)),
+            (Purpose::WinRate, _) => (Engine::MAX_LEVEL, Limits::new().nodes(WIN_RATE_NODES)),
+        };
+        self.engine.set_level(level);
+        // Seeded for each move, so that hints and undos change nothing.
+        if let Some(seed) = self.seed {
+            self.engine.rng = crate::lab::rng_for(seed, job.game.moves().len() as u64);
+        }
+        let whim = matches!(job.purpose, Purpose::Move(_)).then(|| self.engine.rng.u64(..));
+        self.engine.examine(&job.game, &limits, &Query { whim, ..Query::default() }, &mut is_cancelled).ok()
+    }
+}
+
+pub struct Background {
+    jobs: Sender<(Job, Arc<AtomicBool>)>,
+    answers: Receiver<(Job, Analysis)>,
+    /// The job last sent, and the flag that cancels it.
+    current: Option<(Job, Arc<AtomicBool>)>,
+}
+
+impl Background {
+    pub fn new(mut thinker: Thinker) -> Self {
+        let ((jobs, waiting), (answered, answers)) =
+            (mpsc::channel::<(Job, Arc<AtomicBool>)>(), mpsc::channel());
+        std::thread::spawn(move || {
+            for (job, cancelled) in waiting {
+                if let Some(analysis) =
+                    thinker.think(&job, || cancelled.load(Relaxed)).filter(|_| !cancelled.load(Relaxed))
+                {
+                    let _ = answered.send((job, analysis));
+                }
+            }
+        });
+        Self { jobs, answers, current: None }
+    }
+
+    /// Makes `job` the one being worked on, and returns an answer if one is ready.
+    pub fn poll(&mut self, job: Option<Job>) -> Option<(Job, Analysis)> {
+        if self.current.as_ref().map(|current| &current.0) != job.as_ref() {
+            self.current.iter().for_each(|current| current.1.store(true, Relaxed));
+            self.current = job.map(|job| (job, Arc::default()));
+            self.current.iter().for_each(|current| drop(self.jobs.send(current.clone())));
+        }
+        self.answers
+            .try_recv()
+            .ok()
+            .inspect(|_| self.current.take().iter().for_each(|current| current.1.store(true, Relaxed)))
+    }
+}

@@ -1,0 +1,143 @@
+//! The solvers against the referee's check of their proofs.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::{Engine, Limits, Remark, Task, Verdict};
+use crate::game::testing::{composed, lively_game, points, wins_by_fours};
+use crate::game::{Color, Game, Outcome, Rule, Size};
+use crate::proof::{self, Proof, verify};
+use crate::record::Fouls;
+use crate::search::Score;
+
+/// Never reached: these tests give only positions that can be solved.
+const AMPLE: Duration = Duration::from_secs(600);
+const FOURS: Task = Task { only_fours: true, time: AMPLE, proof_time: None };
+const THREATS: Task = Task { only_fours: false, time: AMPLE, proof_time: Some(AMPLE) };
+
+#[test]
+fn fours_agree_with_brute_force_and_play_out_to_the_end() {
+    for rule in Rule::ALL {
+        let (rng, mut wins) = (&mut Rng::with_seed(1), 0);
+        for _ in 0..150 {
+            let mut game = lively_game(rule, Size::new(9, 8).unwrap(), rng.usize(8..30), rng);
+            let (solution, winner) = (Engine::new().solve(&game, &FOURS).unwrap(), game.to_move());
+            let Some(proof) = solution.proof else {
+                assert!(
+                    solution.verdict == Verdict::None && !wins_by_fours(game.board(), rule, winner, 7),
+                    "{game:?}"
+                );
+                continue;
+            };
+            verify(&game, &proof).unwrap();
+            solution.line.iter().for_each(|&point| game.play(point).unwrap());
+            assert_eq!(game.outcome().and_then(Outcome::winner), Some(winner), "{game:?}");
+            wins += usize::from(solution.line.len() > 5);
+        }
+        assert!(wins > 3, "{rule}: {wins}");
+    }
+}
+
+/// Each proof that lacks one branch of `proof`.
+fn pruned(proof: &Proof) -> Vec<Proof> {
+    let mut all: Vec<_> = proof.default.iter().map(|_| Proof { default: None, ..proof.clone() }).collect();
+    for at in 0..proof.replies.len() {
+        let mut without = proof.clone();
+        without.replies.remove(at);
+        all.push(without);
+        for answer in pruned(&proof.replies[at].1) {
+            let mut changed = proof.clone();
+            changed.replies[at].1 = answer;
+            all.push(changed);
+        }
+    }
+    all
+}
+
+#[test]
+fn proofs_by_threats_verify_and_need_every_branch() {
+    for rule in Rule::ALL {
+        let (rng, mut engine) = (&mut Rng::with_seed(2), Engine::new());
+        let games =
+            std::iter::repeat_with(|| lively_game(rule, Size::new(12, 11).unwrap(), rng.usize(6..20), rng));
+        let needs_threes = |game: &Game| {
+            matches!(Engine::new().think(game, &Limits::new().nodes(3000)).unwrap().score, Score::Win(..=11))
+                && Engine::new().solve(game, &FOURS).unwrap().verdict == Verdict::None
+        };
+        for game in games.filter(needs_threes).take(6) {
+            let proof = engine.solve(&game, &THREATS).unwrap().proof.unwrap();
+            let (position, read_back) = proof::file::read(&proof::file::write(&game, &proof)).unwrap();
+            assert_eq!(read_back, proof);
+            verify(&position.game(None, Fouls::Lose).unwrap(), &proof).unwrap();
+            assert!(pruned(&proof).iter().take(25).all(|flawed| verify(&game, flawed).is_err()), "{game:?}");
+        }
+    }
+}
+
+#[test]
+fn the_check_names_each_kind_of_flaw() {
+    let flaw = |black, white, rule, moves: &str| {
+        let nodes: String = points(moves)
+            .iter()
+            .zip(Color::BOTH.iter().cycle())
+            .map(|(&point, &color)| crate::record::sgf::move_node(color, Some(point)))
+            .collect();
+        let (_, proof) = proof::file::read(&format!("(;GM[4]{nodes})")).unwrap();
+        verify(&composed(rule, black, white, Color::Black), &proof).err().map(|error| error.to_string())
+    };
+    let (black, free) = ("d8e8f8g6g7", Rule::Freestyle);
+    assert_eq!(flaw(black, "c8", free, "g8h8g9"), None);
+    assert_eq!(flaw(black, "c8", free, "g8").unwrap(), "after g8: the defence h8 has no answer");
+    assert_eq!(flaw(black, "c8", free, "g8h8a1").unwrap(), "after g8 h8 a1: the defence b1 has no answer");
+    assert_eq!(
+        flaw(black, "c8", free, "g8a1g9").unwrap(),
+        "after g8: a1 is listed, but does not stop the five"
+    );
+    assert_eq!(flaw(black, "c8h9h10h11", free, "g8h8g9").unwrap(), "after g8 h8 g9: White makes five at h7");
+    assert_eq!(flaw("d8e8f8g6g7g5", "c8g4", free, "g8"), None);
+    assert_eq!(flaw("d8e8f8g6g7g5", "c8g4", Rule::Renju, "g8").unwrap(), "Black cannot play g8");
+    // In caro the other end of the five is a second block.
+    assert_eq!(flaw(black, "c8", Rule::Caro, "g8h8g9").unwrap(), "after g8: the defence i8 has no answer");
+}
+
+#[test]
+fn a_lost_position_is_called_a_loss() {
+    let game = composed(Rule::Freestyle, "a1", "g8h8i8 g12h12i12", Color::Black);
+    assert_eq!(Engine::new().solve(&game, &THREATS).unwrap().verdict, Verdict::Loss);
+}
+
+#[test]
+fn a_review_finds_the_missed_win_and_the_losing_move() {
+    // White answers an open three with one of its own, a move too late.
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8h9i8i9j8j9k8j10l8")).unwrap();
+    let moves = Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap();
+    assert_eq!((moves.len(), moves[8].score, moves[7].score), (9, Score::Win(1), Score::Loss(2)));
+    let losing: Vec<_> = moves.iter().filter(|judged| judged.remark == Some(Remark::LosingMove)).collect();
+    assert!(matches!(losing[..], [judged] if judged.color == Color::White && judged.best != judged.played));
+
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
+    let last = Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap().pop().unwrap();
+    assert!(last.remark == Some(Remark::LosingMove) && last.best_score == Score::Win(3));
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15o15")).unwrap();
+    assert_eq!(
+        Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap()[8].remark,
+        Some(Remark::MissedWin)
+    );
+}
+
+#[test]
+fn every_level_takes_a_five_and_blocks_a_four() {
+    for (level, rule) in (1..=Engine::MAX_LEVEL).flat_map(|level| Rule::ALL.map(|rule| (level, rule))) {
+        let mut engine = Engine::new();
+        engine.set_level(level);
+        engine.rng.seed(level.into());
+        let mut choice = |black| {
+            engine
+                .think(&composed(rule, black, "a1a2a3a4", Color::Black), &Limits::new().nodes(2000))
+                .unwrap()
+                .best
+        };
+        assert_eq!([choice("o1o2o3o4"), choice("g8h8i8")][..], points("o5a5"), "level {level}, {rule}");
+    }
+}

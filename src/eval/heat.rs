@@ -1,0 +1,56 @@
+//! The classic weight method: each empty point scored by what it makes and what it blocks.
+
+use super::PRIOR_UNIT;
+use super::network::Network;
+use super::weights::layout;
+use crate::game::{Game, Point};
+use crate::threat::{Position, RuleKind, Threat, for_rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointWeight {
+    pub point: Point,
+    pub weight: i32,
+    /// From 0 to 9, where 9 is the best point and each step down is a factor of e.
+    pub heat: u8,
+    pub makes: Threat,
+    pub blocks: Threat,
+}
+
+/// Every legal point, heaviest first.
+pub fn point_weights(game: &Game) -> Vec<PointWeight> {
+    let mut points = for_rule!(game.rule(), weigh(game));
+    points.sort_by_key(|point| std::cmp::Reverse(point.weight));
+    let best = points.first().map_or(0, |best| best.weight);
+    for point in &mut points {
+        point.heat = (9 - (best - point.weight + PRIOR_UNIT - 1) / PRIOR_UNIT).max(0) as u8;
+    }
+    points
+}
+
+fn weigh<R: RuleKind>(game: &Game) -> Vec<PointWeight> {
+    let (mut position, us, network) =
+        (Position::<R>::new(game), game.to_move(), Network::embedded(game.rule()));
+    let (block, tables) = (network.patterns.block(us), layout::PRIOR[0]);
+    let weigh_point = |point: Point| {
+        let cell = point.into();
+        let blocks = if position.is_foul(cell, !us) { Threat::None } else { position.threat(cell, !us) };
+        let makes = position.threat(cell, us);
+        // The search never asks the fitted weights about threats this plain, so these are ranked by rule.
+        let urgency = match (makes, blocks) {
+            (Threat::Five, _) => 5,
+            (_, Threat::Five) => 4,
+            (Threat::WinningFour, _) => 3,
+            (Threat::FourThree, _) => 2,
+            (_, Threat::WinningFour) => 1,
+            _ => 0,
+        };
+        let fitted: i32 = tables
+            .iter()
+            .zip([us, !us])
+            .map(|(table, color)| i32::from(block[table + position.code(cell, color).index()]))
+            .sum();
+        let weight = fitted.clamp(-15 * PRIOR_UNIT, 15 * PRIOR_UNIT) + urgency * 31 * PRIOR_UNIT;
+        PointWeight { point, weight, heat: 0, makes, blocks }
+    };
+    game.board().empty_points().filter(|&point| game.is_legal(point)).map(weigh_point).collect()
+}

@@ -1,0 +1,128 @@
+//! Checks a proof with the plain referee.
+//!
+//! Two facts spare it a scan of the board at each step: a stone gives its own side a new five-point only
+//! on a line through it, and never gives the other side one.
+
+use anyhow::{Result, anyhow};
+
+use super::Proof;
+use crate::game::{Board, Color, Game, Point, Rule, format_moves};
+
+/// Returns how many defences it followed. A default line must consist of fours.
+pub fn verify(game: &Game, proof: &Proof) -> Result<u64> {
+    game.ensure_ongoing()?;
+    let (board, winner) = (game.board().clone(), game.to_move());
+    let mut checker = Checker { rule: game.rule(), board, winner, line: Vec::new(), defences: 0 };
+    let fives = Color::BOTH
+        .map(|color| checker.board.empty_points().filter(|&point| checker.wins(point, color)).collect());
+    match checker.attack(proof, &fives, false) {
+        Ok(()) => Ok(checker.defences),
+        Err(flaw) if checker.line.is_empty() => Err(anyhow!("{flaw}")),
+        Err(flaw) => Err(anyhow!("after {}: {flaw}", format_moves(&checker.line, " "))),
+    }
+}
+
+/// For each colour, the points where it can make five.
+type Fives = [Vec<Point>; 2];
+
+struct Checker {
+    rule: Rule,
+    board: Board,
+    winner: Color,
+    /// After a flaw, the moves that lead to it.
+    line: Vec<Point>,
+    defences: u64,
+}
+
+impl Checker {
+    /// `is_replay` means inside a default line, where the board holds a stone that the line did not foresee.
+    fn attack(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), String> {
+        let (winner, attack) = (self.winner, proof.attack);
+        if !self.is_legal(attack, winner) {
+            return Err(format!("{winner} cannot play {attack}"));
+        }
+        if self.wins(attack, winner) {
+            let is_last = is_replay || (proof.replies.is_empty() && proof.default.is_none());
+            return if is_last {
+                Ok(())
+            } else {
+                Err(format!("the line goes on after the five at {attack}"))
+            };
+        }
+        self.after(attack, winner, fives, |checker, fives| checker.defend(proof, fives, is_replay))
+    }
+
+    fn defend(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), String> {
+        let (winner, loser) = (self.winner, !self.winner);
+        if let Some(five) = fives[loser.index()].first() {
+            return Err(format!("{loser} makes five at {five}"));
+        }
+        if let Some((reply, _)) =
+            proof.replies.iter().find(|(reply, _)| !is_replay && !self.is_legal(*reply, loser))
+        {
+            return Err(format!("{loser} cannot play {reply}"));
+        }
+        // Against a four, only a stone on a line through the five-point can matter.
+        let mut replies: Vec<_> = match fives[winner.index()].first() {
+            Some(&five) => self.board.empty_points_in_line(five).chain([five]).collect(),
+            None => self.board.empty_points().collect(),
+        };
+        if replies.is_empty() {
+            return Err("the board is full".to_owned());
+        }
+        replies.retain(|&reply| {
+            self.stops_every_five(reply, &fives[winner.index()]) && self.is_legal(reply, loser)
+        });
+        if let Some((reply, _)) =
+            proof.replies.iter().find(|(reply, _)| !is_replay && !replies.contains(reply))
+        {
+            return Err(format!("{reply} is listed, but does not stop the five"));
+        }
+        for reply in replies {
+            let listed =
+                proof.replies.iter().find(|listed| listed.0 == reply).map(|listed| (&listed.1, is_replay));
+            let default = proof.default.as_deref().filter(|_| !is_replay).map(|answer| (answer, true));
+            let Some((answer, is_replay)) = listed.or(default) else {
+                return Err(format!("the defence {reply} has no answer"));
+            };
+            self.defences += 1;
+            self.after(reply, loser, fives, |checker, fives| checker.attack(answer, fives, is_replay))?;
+        }
+        Ok(())
+    }
+
+    fn after(
+        &mut self,
+        point: Point,
+        color: Color,
+        fives: &Fives,
+        check: impl FnOnce(&mut Self, &Fives) -> Result<(), String>,
+    ) -> Result<(), String> {
+        self.board.set(point, Some(color));
+        self.line.push(point);
+        let mut fives = fives.clone();
+        fives[color.index()].extend(self.board.empty_points_in_line(point));
+        for side in Color::BOTH {
+            fives[side.index()].retain(|&five| self.board.is_empty(five) && self.wins(five, side));
+        }
+        check(self, &fives)?;
+        self.line.pop();
+        self.board.set(point, None);
+        Ok(())
+    }
+
+    fn stops_every_five(&mut self, reply: Point, fives: &[Point]) -> bool {
+        self.board.set(reply, Some(!self.winner));
+        let stops = fives.iter().all(|&five| five == reply || !self.wins(five, self.winner));
+        self.board.set(reply, None);
+        stops
+    }
+
+    fn wins(&self, point: Point, color: Color) -> bool {
+        self.board.winning_row(self.rule, point, color).is_some()
+    }
+
+    fn is_legal(&self, point: Point, color: Color) -> bool {
+        self.board.is_empty(point) && !(self.rule.has_fouls(color) && self.board.foul(point).is_some())
+    }
+}
