@@ -89,6 +89,7 @@ impl<R: RuleKind> Searcher<'_, R> {
             node.depth -= params.no_table_move_reduction.min(node.depth - PLY);
         }
         let extension = match self.test_singularity(&node, entry, defences.as_ref()) {
+            _ if self.stopped => return 0,
             Singularity::OthersFailHigh(score) => return score,
             Singularity::Singular => params.singular_extension,
             Singularity::Ordinary => 0,

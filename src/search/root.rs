@@ -71,6 +71,7 @@ impl<R: RuleKind> Root<'_, R> {
                 break;
             }
         }
+        self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.score));
         // The search may have ended between refuting the best move and finding another.
         if self.moves[0].is_refuted
             && let Some(at) = self.moves.iter().position(|root_move| !root_move.is_refuted)
