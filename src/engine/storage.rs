@@ -6,7 +6,7 @@ const MEGABYTE: u64 = 1 << 20;
 /// For the program, its tables and its stacks. Hosts that mean a million bytes are allowed for too.
 const OVERHEAD: u64 = 40 * MEGABYTE;
 /// A generous guess, used only to size the table.
-const NODES_PER_MILLISECOND: u64 = 2000;
+const NODES_PER_MILLISECOND: u64 = 1200;
 const BYTES_PER_NODE: u64 = 12;
 
 /// For each helper thread's stack and sums.

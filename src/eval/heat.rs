@@ -6,6 +6,8 @@ use super::weights::layout;
 use crate::game::{Game, Point};
 use crate::threat::{Position, RuleKind, Threat, for_rule};
 
+const FITTED_LIMIT: i32 = 15 * PRIOR_UNIT;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PointWeight {
     pub point: Point,
@@ -21,7 +23,7 @@ pub fn point_weights(game: &Game) -> Vec<PointWeight> {
     let mut points = for_rule!(game.rule(), weigh(game));
     points.sort_by_key(|point| std::cmp::Reverse(point.weight));
     let best = points.first().map_or(0, |best| best.weight);
-    for point in &mut points {
+    for point in points.iter_mut().filter(|point| point.weight > -FITTED_LIMIT) {
         point.heat = (9 - (best - point.weight + PRIOR_UNIT - 1) / PRIOR_UNIT).max(0) as u8;
     }
     points
@@ -31,6 +33,7 @@ fn weigh<R: RuleKind>(game: &Game) -> Vec<PointWeight> {
     let (mut position, us, network) =
         (Position::<R>::new(game), game.to_move(), Network::embedded(game.rule()));
     let (block, tables) = (network.patterns.block(us), layout::PRIOR[0]);
+    let near = position.near_cells();
     let weigh_point = |point: Point| {
         let cell = point.into();
         let blocks = if position.is_foul(cell, !us) { Threat::None } else { position.threat(cell, !us) };
@@ -49,7 +52,10 @@ fn weigh<R: RuleKind>(game: &Game) -> Vec<PointWeight> {
             .zip([us, !us])
             .map(|(table, color)| i32::from(block[table + position.code(cell, color).index()]))
             .sum();
-        let weight = fitted.clamp(-15 * PRIOR_UNIT, 15 * PRIOR_UNIT) + urgency * 31 * PRIOR_UNIT;
+        // Nor does it ask about points far from every stone.
+        let fitted =
+            if near.contains(cell) { fitted.clamp(-FITTED_LIMIT, FITTED_LIMIT) } else { -FITTED_LIMIT };
+        let weight = fitted + urgency * (2 * FITTED_LIMIT + 1);
         PointWeight { point, weight, heat: 0, makes, blocks }
     };
     game.board().empty_points().filter(|&point| game.is_legal(point)).map(weigh_point).collect()

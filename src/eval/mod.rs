@@ -28,6 +28,22 @@ pub const PRIOR_UNIT: i32 = 64;
 pub struct RatedMove(i32);
 
 impl RatedMove {
+    /// Below every move.
+    pub const LEAST: Self = Self(i32::MIN);
+
+    /// The best of `moves` that is worse than `limit`, or [`RatedMove::LEAST`]. Free of branches.
+    #[inline(always)]
+    pub fn best_below(moves: &[Self], limit: Self) -> Self {
+        // As an unsigned distance, a move at or above the limit wraps around to more than any other.
+        let distance = |rated: Self| (limit.0 - 1).wrapping_sub(rated.0) as u32;
+        let least = moves.iter().fold(distance(Self::LEAST), |least, &rated| least.min(distance(rated)));
+        Self((limit.0 - 1).wrapping_sub(least as i32))
+    }
+
+    pub fn raised(self, prior: i32) -> Self {
+        Self(self.0 + prior * Cell::COUNT as i32)
+    }
+
     pub fn new(cell: Cell, prior: i32) -> Self {
         Self(prior * Cell::COUNT as i32 + cell.index() as i32)
     }

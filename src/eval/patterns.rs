@@ -9,8 +9,8 @@ use crate::threat::{Cell, Position, RuleKind, Threat};
 
 pub struct PatternEvaluator {
     weights: Arc<Weights>,
-    /// By ply: the sum if Black were to move, and if White were.
-    sums: [[i32; 2]; Size::MAX_AREA + 1],
+    /// By ply: the sum of [`Weights::cell_value`].
+    sums: [i64; Size::MAX_AREA + 1],
     /// The sums up to this ply belong to the line being searched.
     current: usize,
 }
@@ -18,12 +18,11 @@ pub struct PatternEvaluator {
 impl PatternEvaluator {
     /// Starts to follow `position`. It must not be undone past this point.
     pub fn new<R: RuleKind>(weights: Arc<Weights>, position: &Position<R>) -> Self {
-        let mut sums = [[0; 2]; Size::MAX_AREA + 1];
+        let mut sums = [0; Size::MAX_AREA + 1];
         let sum = &mut sums[position.ply()];
         for cell in position.empty_cells().cells() {
             for owner in Color::BOTH {
-                let value = weights.cell_value(position.code(cell, owner), owner);
-                *sum = [sum[0] + value[0], sum[1] + value[1]];
+                *sum += weights.cell_value(position.code(cell, owner), owner);
             }
         }
         Self { weights, sums, current: position.ply() }
@@ -42,16 +41,15 @@ impl PatternEvaluator {
             for change in position.changes(self.current) {
                 for owner in Color::BOTH {
                     let (old, new) = change.codes(owner);
-                    let (old, new) =
-                        (self.weights.cell_value(old, owner), self.weights.cell_value(new, owner));
-                    sum = [sum[0] + new[0] - old[0], sum[1] + new[1] - old[1]];
+                    sum += self.weights.cell_value(new, owner) - self.weights.cell_value(old, owner);
                 }
             }
             self.current += 1;
             self.sums[self.current] = sum;
         }
         let threats = self.weights.block(position.side())[layout::THREATS + threat_kinds(position)];
-        ((sum[position.side().index()] + i32::from(threats)) / VALUE_FINENESS).clamp(-MAX_VALUE, MAX_VALUE)
+        let own = if position.side() == Color::Black { sum } else { (sum + (1 << 31)) >> 32 } as i32;
+        ((own + i32::from(threats)) / VALUE_FINENESS).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
     /// Gives each move its prior.

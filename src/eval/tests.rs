@@ -115,3 +115,15 @@ fn the_embedded_weights_fit_a_gomocup_entry() {
         Rule::ALL.iter().map(|&rule| Network::embedded(rule).to_bytes().len()).sum::<usize>() <= 6_000_000
     );
 }
+
+#[test]
+fn selection_matches_sorting() {
+    let rng = &mut Rng::with_seed(3);
+    for len in 0..70 {
+        let moves: Vec<_> =
+            (0..len).map(|at| RatedMove::new(Cell::from_index(at), rng.i32(-40_000..40_000))).collect();
+        let mut sorted = [&moves[..], &[RatedMove::LEAST]].concat();
+        sorted.sort_unstable();
+        assert!(sorted.windows(2).all(|pair| RatedMove::best_below(&moves, pair[1]) == pair[0]));
+    }
+}

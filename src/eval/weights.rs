@@ -35,21 +35,22 @@ pub type Block = [i16; layout::LEN];
 
 pub struct Weights {
     blocks: Vec<Block>,
-    /// By a code's colour, then the code: its worth with Black to move and with White to move.
-    cell_values: Box<[[[i16; 2]; Code::LIMIT]; 2]>,
+    /// By a code's colour, then the code: its worth with Black to move, plus 2^32 times that with White to move.
+    cell_values: Box<[[i64; Code::LIMIT]; 2]>,
 }
 
 impl Weights {
     /// From one block for both colours, or one for each.
     pub fn new(blocks: Vec<Block>) -> Self {
-        let mut weights = Self { blocks, cell_values: Box::new([[[0; 2]; Code::LIMIT]; 2]) };
+        let mut weights = Self { blocks, cell_values: bytemuck::zeroed_box() };
         for (owner, mover) in
             Color::BOTH.into_iter().flat_map(|owner| Color::BOTH.map(|mover| (owner, mover)))
         {
             let start = layout::VALUE[usize::from(owner != mover)];
             // Code 0 is also that of a stone, which is worth nothing.
             for code in 1..Code::COUNT {
-                weights.cell_values[owner.index()][code][mover.index()] = weights.block(mover)[start + code];
+                weights.cell_values[owner.index()][code] +=
+                    i64::from(weights.block(mover)[start + code]) << (32 * mover.index());
             }
         }
         weights
@@ -60,9 +61,10 @@ impl Weights {
         &self.blocks[mover.index().min(self.blocks.len() - 1)]
     }
 
+    /// For both sides to move at once, so that one addition serves both sums.
     #[inline]
-    pub fn cell_value(&self, code: Code, owner: Color) -> [i32; 2] {
-        self.cell_values[owner.index()][code.index()].map(i32::from)
+    pub fn cell_value(&self, code: Code, owner: Color) -> i64 {
+        self.cell_values[owner.index()][code.index()]
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

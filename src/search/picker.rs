@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::searcher::Searcher;
 use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::game::Size;
+use crate::simd::{Kernel, Simd, Task};
 use crate::threat::{Cell, CellSet, RuleKind};
 
 pub(super) type MoveList = ArrayVec<RatedMove, { Size::MAX_AREA }>;
@@ -32,13 +33,22 @@ pub(super) struct Picker {
     table_move: Cell,
     cells: CellSet,
     threatened: bool,
-    best_prior: i32,
+    best: RatedMove,
+    /// Those above this have been handed out.
+    taken: RatedMove,
 }
 
 impl Picker {
     /// `cells` are the defences if `threatened`, and otherwise the cells near the stones.
     pub fn new(cells: CellSet, threatened: bool, table_move: Cell) -> Self {
-        Self { stage: Stage::TableMove, table_move, cells, threatened, best_prior: 0 }
+        Self {
+            stage: Stage::TableMove,
+            table_move,
+            cells,
+            threatened,
+            best: RatedMove::LEAST,
+            taken: RatedMove::LEAST,
+        }
     }
 
     /// The next move, which may be a foul.
@@ -54,19 +64,21 @@ impl Picker {
                     }
                 }
                 Stage::Generate => {
+                    self.best = searcher.rate(&self.cells, self.threatened);
                     self.stage = Stage::Rated;
-                    searcher.rate(&self.cells, self.threatened);
-                    self.best_prior = searcher.plies[ply].moves.iter().max().map_or(0, |best| best.prior());
                 }
-                Stage::Rated => match take_best(&mut searcher.plies[ply].moves) {
+                Stage::Rated => match self.take(&searcher.plies[ply].moves, searcher.with.judge.simd) {
                     Some(rated) if rated.cell() == self.table_move => {}
                     Some(rated) => {
-                        return Some(Candidate { cell: rated.cell(), gap: self.best_prior - rated.prior() });
+                        return Some(Candidate {
+                            cell: rated.cell(),
+                            gap: self.best.prior() - rated.prior(),
+                        });
                     }
-                    None if self.threatened => return None,
                     None => {
                         self.stage = Stage::Far;
-                        self.cells = searcher.position.empty_cells().without(&self.cells);
+                        let unsearched = searcher.position.empty_cells().without(&self.cells);
+                        self.cells = if self.threatened { CellSet::default() } else { unsearched };
                     }
                 },
                 Stage::Far => {
@@ -77,30 +89,43 @@ impl Picker {
             }
         }
     }
+
+    #[inline]
+    fn take(&mut self, moves: &[RatedMove], simd: Simd) -> Option<RatedMove> {
+        self.taken =
+            if self.taken == RatedMove::LEAST { self.best } else { simd.run(BestBelow(moves, self.taken)) };
+        (self.taken != RatedMove::LEAST).then_some(self.taken)
+    }
 }
 
 /// Most nodes take only a few moves, so selecting beats sorting.
-#[inline]
-fn take_best(moves: &mut MoveList) -> Option<RatedMove> {
-    let best = moves.iter().copied().max()?;
-    let at = moves.iter().position(|&rated| rated == best)?;
-    Some(moves.swap_remove(at))
+struct BestBelow<'a>(&'a [RatedMove], RatedMove);
+
+impl Task for BestBelow<'_> {
+    type Output = RatedMove;
+
+    #[inline(always)]
+    fn run(self, _: impl Kernel) -> RatedMove {
+        RatedMove::best_below(self.0, self.1)
+    }
 }
 
 impl<R: RuleKind> Searcher<'_, R> {
-    /// Fills this ply's move list with `cells` and their priors.
-    pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool) {
+    /// Fills this ply's move list with `cells` and their priors, and returns the best.
+    pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool) -> RatedMove {
         let (side, ply, params) = (self.position.side(), self.ply(), self.with.params);
         let state = &mut self.plies[ply];
         state.moves.clear();
-        state.moves.extend(cells.cells().map(|cell| RatedMove::new(cell, 0)));
+        cells.for_each(|cell| state.moves.push(RatedMove::new(cell, 0)));
         self.evaluator.rate_moves(&self.position, threatened, &mut state.moves);
         let (killer, killer_bonus, weight) = (state.killer, params.killer_bonus, params.history_weight);
+        let (history, mut best) = (&*self.with.history, RatedMove::LEAST);
         for rated in &mut state.moves {
             let cell = rated.cell();
-            let bonus =
-                killer_bonus * i32::from(cell == killer) + self.with.history.bonus(side, cell, weight);
-            *rated = RatedMove::new(cell, rated.prior() + bonus);
+            *rated =
+                rated.raised(killer_bonus * i32::from(cell == killer) + history.bonus(side, cell, weight));
+            best = best.max(*rated);
         }
+        best
     }
 }

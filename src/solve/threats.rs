@@ -17,6 +17,8 @@ use crate::threat::{Cell, Position, RuleKind, Threat};
 const MAX_EDGES: usize = 30_000_000;
 /// A child is searched until it looks this much worse than the next best, so that the search seldom turns back.
 const PATIENCE: f32 = 1.5;
+/// Keeps a limit above the number that it was derived from, so that a child always gets work to do.
+const ROUNDING: f32 = 1.001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -105,8 +107,8 @@ impl<R: RuleKind> Threats<R> {
             }
             let edge = &mut edges[best];
             let child_limits = Numbers {
-                success: limits.failure - total.failure + edge.numbers.failure,
-                failure: limits.success.min(second * PATIENCE) / edge.handicap * 1.001,
+                success: (limits.failure - total.failure + edge.numbers.failure) * ROUNDING,
+                failure: limits.success.min(second * PATIENCE) / edge.handicap * ROUNDING,
             };
             self.position.make(edge.cell);
             let child = self.search(child_limits);

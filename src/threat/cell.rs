@@ -133,6 +133,17 @@ impl CellSet {
         Cells { words: self.0, unread, word: 0, base: 0 }
     }
 
+    /// Quicker than [`CellSet::cells`] for a large set.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(Cell)) {
+        for (at, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit(Cell::from_index(at * 64 + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+    }
+
     pub fn first(&self) -> Option<Cell> {
         let at = self.0.iter().position(|&word| word != 0)?;
         Some(Cell::from_index(at * 64 + self.0[at].trailing_zeros() as usize))

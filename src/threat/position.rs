@@ -43,10 +43,9 @@ type Cells = [CellState; Cell::COUNT];
 struct Frame {
     changes: [Change; LOG_LEN],
     change_count: usize,
-    /// A bit for each change, the last one lowest, that moved its cell to another threat.
-    reranked: u64,
+    /// For each colour, a bit for each change, the last one lowest, that moved its cell to another threat.
+    reranked: [u64; 2],
     counts_before: [ThreatCounts; 2],
-    near_before: CellSet,
 }
 
 type ThreatCounts = [u16; Threat::LIMIT];
@@ -58,7 +57,8 @@ pub struct Position<R> {
     sets: [[CellSet; Threat::LIMIT]; 2],
     counts: [ThreatCounts; 2],
     empty: CellSet,
-    near: CellSet,
+    /// The cells near a stone at each ply so far asked about; most nodes never ask.
+    near: Vec<CellSet>,
     empty_count: usize,
     side: Color,
     key: u64,
@@ -79,16 +79,17 @@ impl<R: RuleKind> Position<R> {
             sets: Default::default(),
             counts: Default::default(),
             empty: CellSet::default(),
-            near: CellSet::default(),
+            near: Vec::with_capacity(size.area() + 1),
             empty_count: 0,
             side: game.to_move(),
             key: scramble(setting as u64) ^ if game.to_move() == Color::White { SIDE_KEY } else { 0 },
             frames: Vec::with_capacity(size.area()),
             ply: 0,
         };
+        position.near.push(CellSet::default());
         for (point, color) in board.stones() {
             position.key ^= stone_key(point.into(), color);
-            position.near.insert_neighbourhood(point.into());
+            position.near[0].insert_neighbourhood(point.into());
         }
         for &point in board.dead_points() {
             position.key ^= stone_key(point.into(), Color::Black) ^ stone_key(point.into(), Color::White);
@@ -119,7 +120,7 @@ impl<R: RuleKind> Position<R> {
         }
         self.lines.words.toggle(cell, self.side);
         let frame = &mut self.frames[self.ply];
-        (frame.counts_before, frame.near_before) = (self.counts, self.near);
+        frame.counts_before = self.counts;
         frame.record_changes(cell, &self.lines, &mut self.cells);
         frame.for_each_reranking(|cell, color, old, new| {
             self.sets[color][old].toggle(cell);
@@ -127,7 +128,6 @@ impl<R: RuleKind> Position<R> {
             self.counts[color][old] -= 1;
             self.counts[color][new] += 1;
         });
-        self.near.insert_neighbourhood(cell);
         self.empty.toggle(cell);
         self.empty_count -= 1;
         self.key = self.key_after(cell);
@@ -147,7 +147,8 @@ impl<R: RuleKind> Position<R> {
             self.sets[color][old].toggle(cell);
             self.sets[color][new].toggle(cell);
         });
-        (self.counts, self.near) = (frame.counts_before, frame.near_before);
+        self.counts = frame.counts_before;
+        self.near.truncate(self.ply + 1);
         let cell = frame.changes[0].cell;
         self.lines.words.toggle(cell, self.side);
         self.empty.toggle(cell);
@@ -178,9 +179,8 @@ impl<R: RuleKind> Position<R> {
         self.frames.push(Frame {
             changes: [Change::default(); LOG_LEN],
             change_count: 0,
-            reranked: 0,
+            reranked: [0; 2],
             counts_before: self.counts,
-            near_before: self.near,
         });
     }
 
@@ -225,8 +225,12 @@ impl<R: RuleKind> Position<R> {
     }
 
     /// The empty cells close to a stone or in line with one.
-    pub fn near_cells(&self) -> CellSet {
-        let mut near = self.near;
+    pub fn near_cells(&mut self) -> CellSet {
+        let mut near = self.near[self.near.len() - 1];
+        for frame in &self.frames[self.near.len() - 1..self.ply] {
+            near.insert_neighbourhood(frame.changes[0].cell);
+            self.near.push(near);
+        }
         near &= &self.empty;
         near
     }
@@ -279,7 +283,7 @@ impl Frame {
     /// Updates and logs the cells that see the new stone.
     #[inline]
     fn record_changes<R: RuleKind>(&mut self, stone: Cell, lines: &Lines<R>, cells: &mut Cells) {
-        let mut log = Log { changes: &mut self.changes, count: 0, reranked: 0 };
+        let mut log = Log { changes: &mut self.changes, count: 0, reranked: [0; 2] };
         log.replace(stone, cells, CellState::default());
         // Spelled out, so that each line's shifts and strides are constants.
         log.update_line(stone, Direction::Row, lines, cells);
@@ -289,18 +293,17 @@ impl Frame {
         (self.change_count, self.reranked) = (log.count, log.reranked);
     }
 
-    /// Visits each cell that changed threat, with its old and new threat for each colour.
+    /// Visits each cell that changed threat, with the colour and its old and new threat.
     #[inline]
     fn for_each_reranking(&self, mut visit: impl FnMut(Cell, usize, usize, usize)) {
-        let mut reranked = self.reranked;
-        while reranked != 0 {
-            let change =
-                &self.changes[(self.change_count - 1 - reranked.trailing_zeros() as usize) % LOG_LEN];
-            for color in Color::BOTH {
+        for (color, mut reranked) in Color::BOTH.into_iter().zip(self.reranked) {
+            while reranked != 0 {
+                let change =
+                    &self.changes[(self.change_count - 1 - reranked.trailing_zeros() as usize) % LOG_LEN];
                 let (old, new) = change.codes(color);
                 visit(change.cell, color.index(), old.threat_index(), new.threat_index());
+                reranked &= reranked - 1;
             }
-            reranked &= reranked - 1;
         }
     }
 }
@@ -309,7 +312,7 @@ impl Frame {
 struct Log<'a> {
     changes: &'a mut [Change; LOG_LEN],
     count: usize,
-    reranked: u64,
+    reranked: [u64; 2],
 }
 
 impl Log<'_> {
@@ -339,9 +342,11 @@ impl Log<'_> {
 
     #[inline(always)]
     fn replace(&mut self, cell: Cell, cells: &mut Cells, new: CellState) {
-        const THREAT_PAIR: u32 = Code::THREAT_BITS as u32 * 0x1_0001;
         let old = std::mem::replace(&mut cells[cell.index()], new);
-        self.reranked = self.reranked * 2 + u64::from((old.codes ^ new.codes) & THREAT_PAIR != 0);
+        for (color, reranked) in Color::BOTH.into_iter().zip(&mut self.reranked) {
+            *reranked =
+                *reranked * 2 + u64::from(half(old.codes ^ new.codes, color) & Code::THREAT_BITS != 0);
+        }
         self.changes[self.count % LOG_LEN] = Change { old, new_codes: new.codes, cell };
         self.count += 1;
     }

@@ -116,7 +116,7 @@ impl Tables {
             let code = Code::new(index, classes, has_fouls);
             for order in &orders {
                 let key = order.iter().fold(0, |key, &place| key << 4 | classes[place] as usize);
-                self.codes[usize::from(has_fouls)][key] = code;
+                self.codes[usize::from(has_fouls)][spread(key)] = code;
             }
         }
     }
@@ -134,6 +134,12 @@ impl Tables {
 
     #[inline]
     pub fn code<R: RuleKind>(&self, classes: Classes, color: Color) -> Code {
-        self.codes[usize::from(R::has_fouls(color))][usize::from(classes.0)]
+        self.codes[usize::from(R::has_fouls(color))][spread(usize::from(classes.0))]
     }
+}
+
+/// Entries that differ only in the last line's class would all fall in one set of the processor's cache.
+#[inline(always)]
+fn spread(classes: usize) -> usize {
+    classes ^ (classes >> 12 << 7)
 }

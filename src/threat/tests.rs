@@ -21,7 +21,7 @@ fn sample(sizes: &[(usize, usize)], count: usize, check: fn(Game, &mut Rng) -> u
     })
 }
 
-fn snapshot<R: RuleKind>(position: &Position<R>) -> impl PartialEq + std::fmt::Debug + use<R> {
+fn snapshot<R: RuleKind>(position: &mut Position<R>) -> impl PartialEq + std::fmt::Debug + use<R> {
     let per_color = Color::BOTH.map(|color| {
         let cells: Vec<_> = (0..Cell::COUNT)
             .map(Cell::from_index)
@@ -49,7 +49,7 @@ fn make_and_undo_match_a_fresh_position() {
                 game.undo();
                 position.undo();
             }
-            assert_eq!(snapshot(&position), snapshot(&Position::<R>::new(&game)));
+            assert_eq!(snapshot(&mut position), snapshot(&mut Position::<R>::new(&game)));
             checked += 1;
         }
         checked
