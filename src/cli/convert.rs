@@ -1,12 +1,12 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::batch::{Answer, Format};
-use super::files;
+use super::batch::Answer;
 use super::input::Inputs;
+use super::output::Output;
 use crate::game::{Game, Outcome};
 use crate::record::{Fouls, Record, sgf, to_psq};
 
@@ -45,23 +45,19 @@ pub struct Args {
     /// The format to write [default: by the output's extension, or moves]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Form>,
-    /// Write to this file, not to stdout
-    #[arg(long, short, value_name = "FILE", conflicts_with = "json")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    format: Format,
+    output: Output,
 }
 
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::StandUnlessLast;
-        self.inputs.protect_from(self.output.as_ref())?;
-        let form = self.to.or_else(|| Form::of(self.output.as_ref()?)).unwrap_or(Form::Moves);
-        self.format.answer_all(&self.inputs, self.output.as_ref().map(|_| "--output"), out, |_, input| {
+        let form = self.to.or_else(|| Form::of(self.output.path.as_ref()?)).unwrap_or(Form::Moves);
+        self.output.write_all(&self.inputs, out, |input| {
             let text = form.write(&input.game, input.names)?;
             Ok(Answer {
                 json: json!({ "text": text.trim_end() }),
-                text: files::divert(self.output.as_deref(), text)?,
+                text,
             })
         })
     }

@@ -55,14 +55,6 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| path.display().to_string())
 }
 
-/// Writes `text` to `path` if there is one, and returns what is left to print.
-pub fn divert(path: Option<&Path>, text: String) -> Result<String> {
-    match path {
-        Some(path) => write(path, text.as_bytes()).map(|()| String::new()),
-        None => Ok(text),
-    }
-}
-
 /// Refuses an output that would replace one of the inputs.
 pub fn ensure_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
     let Ok(target) = fs::canonicalize(output) else { return Ok(()) };

@@ -14,6 +14,7 @@ mod judge;
 mod matches;
 mod openings;
 mod options;
+mod output;
 mod play;
 mod review;
 mod selfplay;

@@ -5,14 +5,12 @@ use std::time::{Duration, Instant};
 use super::{Engine, Limits};
 use crate::eval;
 use crate::game::{Game, Point};
-use crate::search::{Query, Score, Watcher};
+use crate::search::{Query, Score, Watcher, typical_nodes};
 
 /// Each round keeps one candidate in this many, and gives each that many times the nodes.
 const NARROWING: usize = 3;
 const CANDIDATES: usize = 243;
 const ROUNDS: u64 = 5;
-/// A cautious guess; the clock is watched as well.
-const NODES_PER_MILLISECOND: u64 = 500;
 /// More time than this buys nothing that a player would notice.
 const LONGEST: Duration = Duration::from_secs(10);
 
@@ -35,7 +33,8 @@ impl Engine {
     ) -> Option<Balanced> {
         let budget = limits.budget(game, limits.started.unwrap_or_else(Instant::now));
         let time = budget.target.into_iter().chain(budget.maximum).fold(LONGEST, Duration::min);
-        let total_nodes = budget.nodes.min(time.as_millis() as u64 * NODES_PER_MILLISECOND);
+        // Half, since short searches are slow; the clock is watched as well.
+        let total_nodes = budget.nodes.min(typical_nodes(time) / 2);
         let mut is_over = false;
         let mut watcher = || {
             is_over = is_over || watcher.interrupts() || budget.started.elapsed() >= time;

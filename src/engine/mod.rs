@@ -24,7 +24,7 @@ pub use solver::{Task, Verdict};
 use storage::Storage;
 pub use swap2::Swap2Choice;
 
-use crate::eval::Judge;
+use crate::eval::{self, Judge};
 use crate::game::{Game, GameError, Rule, Size};
 use crate::search::{self, Findings, Params, Query, Resources, Score, Variation, Watcher};
 
@@ -121,9 +121,9 @@ impl Engine {
         self.storage.forget();
     }
 
-    /// Builds the tables for `rule` now, so that the first move need not.
-    pub(crate) fn prepare(rule: Rule) {
-        let _ = Self::new().think(&Game::new(rule, Size::default()), &Limits::new().nodes(1));
+    /// Builds the tables and loads the network for `rule` now, so that the first move need not.
+    pub(crate) fn prepare(&self, rule: Rule) {
+        eval::priors(&Game::new(rule, Size::default()), &self.judge);
     }
 
     fn search(

@@ -1,12 +1,10 @@
 //! What an engine keeps between searches, within its memory limit.
 
-use crate::search::{Budget, History, Table};
+use crate::search::{Budget, History, Table, typical_nodes};
 
 const MEGABYTE: u64 = 1 << 20;
 /// For the program, its tables and its stacks. Hosts that mean a million bytes are allowed for too.
 const OVERHEAD: u64 = 40 * MEGABYTE;
-/// A generous guess, used only to size the table.
-const NODES_PER_MILLISECOND: u64 = 1200;
 const BYTES_PER_NODE: u64 = 12;
 
 /// For each helper thread's stack and sums.
@@ -80,7 +78,7 @@ impl Storage {
 /// A table far larger than a search can fill only costs page faults and cache misses.
 fn useful_bytes(budget: &Budget) -> usize {
     let by_depth = 1 << (12 + budget.depth / 2).min(60);
-    let by_time = budget.maximum.map_or(u64::MAX, |time| time.as_millis() as u64 * NODES_PER_MILLISECOND);
+    let by_time = budget.maximum.map_or(u64::MAX, typical_nodes);
     let bytes = budget.nodes.min(by_depth).min(by_time).saturating_mul(BYTES_PER_NODE);
     bytes.min(usize::MAX as u64 / 8).next_power_of_two() as usize
 }

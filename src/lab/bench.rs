@@ -35,7 +35,7 @@ pub fn run(depth: u32, mut engine: Engine) -> Result<Totals> {
     let (mut nodes, mut time, mut signature) = (0, Duration::ZERO, crc32fast::Hasher::new());
     for (rule, side, moves) in POSITIONS {
         let game = Game::from_moves(rule, Size::new(side, side)?, &parse_moves(moves)?)?;
-        Engine::prepare(rule);
+        engine.prepare(rule);
         let found = engine.think(&game, &Limits::new().depth(depth))?;
         signature.update(format!("{} {} {};", found.best, found.score, found.nodes).as_bytes());
         nodes += found.nodes;

@@ -2,6 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+/// About how many nodes one thread searches in `time`. For sizing work, never for keeping a clock.
+pub fn typical_nodes(time: Duration) -> u64 {
+    u64::try_from(time.as_millis()).unwrap_or(u64::MAX).saturating_mul(1000)
+}
+
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub started: Instant,

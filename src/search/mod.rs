@@ -20,7 +20,7 @@ mod table;
 mod tests;
 mod threads;
 
-pub use budget::Budget;
+pub use budget::{Budget, typical_nodes};
 pub use findings::{Findings, Variation, Watcher};
 pub use history::History;
 pub use params::Params;

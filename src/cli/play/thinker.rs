@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use crate::engine::{Analysis, Engine, Limits};
 use crate::game::Game;
-use crate::search::Query;
+use crate::search::{Query, typical_nodes};
 
-/// A seeded game counts nodes in place of time, at about the engine's speed.
-const NODES_PER_MILLISECOND: u64 = 1000;
 const HINT_NODES: u64 = 200_000;
 const WIN_RATE_NODES: u64 = 20_000;
 
@@ -42,8 +40,9 @@ impl Thinker {
     pub fn think(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Analysis> {
         let (level, limits) = match (job.purpose, self.seed) {
             (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
+            // A seeded game counts nodes in place of time.
             (Purpose::Move(level), Some(_)) => {
-                (level, Limits::new().nodes(self.time.as_millis() as u64 * NODES_PER_MILLISECOND))
+                (level, Limits::new().nodes(typical_nodes(self.time)))
             }
             (Purpose::Hint, _) => (Engine::MAX_LEVEL, Limits::new().nodes(HINT_NODES)),
             (Purpose::WinRate, _) => (Engine::MAX_LEVEL, Limits::new().nodes(WIN_RATE_NODES)),

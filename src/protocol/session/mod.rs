@@ -136,7 +136,7 @@ impl<'a, W: Write> Session<'a, W> {
         self.voice.size = stones.size();
         (self.stones, self.may_ponder) = (Some(stones), false);
         self.settings.reset_clock();
-        Engine::prepare(self.settings.rule());
+        self.engine.prepare(self.settings.rule());
         self.voice.say("OK")
     }
 
@@ -159,7 +159,7 @@ impl<'a, W: Write> Session<'a, W> {
             }
             Setting::Rule(_) => {
                 self.settings.set(&setting);
-                Engine::prepare(self.settings.rule());
+                self.engine.prepare(self.settings.rule());
             }
             _ => self.settings.set(&setting),
         }
