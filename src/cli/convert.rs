@@ -55,10 +55,7 @@ impl Args {
         let form = self.to.or_else(|| Form::of(self.output.path.as_ref()?)).unwrap_or(Form::Moves);
         self.output.write_all(&self.inputs, out, |input| {
             let text = form.write(&input.game, input.names)?;
-            Ok(Answer {
-                json: json!({ "text": text.trim_end() }),
-                text,
-            })
+            Ok(Answer { json: json!({ "text": text.trim_end() }), text })
         })
     }
 }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::batch::Answer;
+use super::diagram;
 use super::input::Inputs;
 use super::output::Output;
-use super::diagram;
 use crate::record::Fouls;
 
 #[derive(clap::Args)]

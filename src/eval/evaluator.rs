@@ -31,10 +31,11 @@ pub struct Judge {
 impl Judge {
     /// An evaluator that follows `position`, which must not be undone past this point.
     pub fn follow<R: RuleKind>(&self, position: &Position<R>, rule: Rule, size: Size) -> Evaluator {
+        let with_patterns = |network: Arc<Network>| (network.patterns.clone(), Some(network));
         let (weights, network) = match &self.source {
-            Source::Embedded => (Network::embedded(rule).patterns.clone(), Some(Network::embedded(rule))),
+            Source::Embedded => with_patterns(Network::embedded(rule)),
             Source::EmbeddedPatterns => (Network::embedded(rule).patterns.clone(), None),
-            Source::Network(network) => (network.patterns.clone(), Some(network.clone())),
+            Source::Network(network) => with_patterns(network.clone()),
             Source::Patterns(weights) => (weights.clone(), None),
         };
         Evaluator {
@@ -75,7 +76,8 @@ impl Evaluator {
     ) {
         self.patterns.rate_moves(position, threatened, moves);
         if let Some(network) = &mut self.network {
-            network.refine_priors(position, threatened, moves);
+            let context = || features::context(position, self.patterns.value(position));
+            network.refine_priors(position, context, threatened, moves);
         }
     }
 }

@@ -5,9 +5,17 @@ use anyhow::{Context, Result, ensure};
 
 pub struct Envelope {
     pub magic: &'static [u8; 4],
+    /// The one that is written. Every earlier one opens too.
     pub version: u16,
     /// What to call such a file in an error.
     pub kind: &'static str,
+}
+
+pub struct Opened<'a> {
+    pub version: u16,
+    /// Whether the colours share weights (1) or not (2).
+    pub count: usize,
+    pub contents: &'a [u8],
 }
 
 impl Envelope {
@@ -18,19 +26,22 @@ impl Envelope {
         bytes
     }
 
-    /// The count, which says whether the colours share weights (1) or not (2), and the contents.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(usize, &'a [u8])> {
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a>> {
         ensure!(bytes.starts_with(self.magic), "not a Fivefold {} file", self.kind);
         let (body, checksum) = bytes.split_last_chunk().context("cut short")?;
         let (header, contents) = body.split_first_chunk::<8>().context("cut short")?;
         let [version, count] = [4, 6].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
-        ensure!(version == self.version, "{} format {version} is not known to this release", self.kind);
+        ensure!(
+            (1..=self.version).contains(&version),
+            "{} format {version} is not known to this release",
+            self.kind
+        );
         ensure!(
             crc32fast::hash(body) == u32::from_le_bytes(*checksum),
             "damaged or cut short: wrong checksum"
         );
         ensure!(matches!(count, 1 | 2), "damaged: {count} sets of weights");
-        Ok((count.into(), contents))
+        Ok(Opened { version, count: count.into(), contents })
     }
 }
 

@@ -12,12 +12,19 @@ use crate::simd::Simd;
 use crate::threat::{Cell, FreestyleKind, Position, RuleKind, for_rule};
 
 const NETWORK_V1: &[u8] = include_bytes!("../../tests/fixtures/v1.net");
+const NETWORK_V2: &[u8] = include_bytes!("../../tests/fixtures/v2.net");
 const PATTERNS_V1: &[u8] = include_bytes!("../../tests/fixtures/v1-patterns.bin");
 
-fn opinion<R: RuleKind>(evaluator: &mut Evaluator, position: &Position<R>) -> (i32, Vec<RatedMove>) {
+fn opinion<R: RuleKind>(
+    evaluator: &mut Evaluator,
+    position: &Position<R>,
+    is_value_first: bool,
+) -> (i32, Vec<RatedMove>) {
     let mut moves: Vec<_> = position.empty_cells().cells().map(|cell| RatedMove::new(cell, 0)).collect();
+    // The priors reuse the value's work if it came first, so both orders must agree.
+    let early = is_value_first.then(|| evaluator.value(position));
     evaluator.rate_moves(position, position.ply() % 3 == 1, &mut moves);
-    (evaluator.value(position), moves)
+    (early.unwrap_or_else(|| evaluator.value(position)), moves)
 }
 
 #[test]
@@ -39,8 +46,8 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
             }
             if rng.u8(..3) == 0 {
                 assert_eq!(
-                    opinion(&mut lazy, &position),
-                    opinion(&mut scalar.follow(&position, rule, size), &position)
+                    opinion(&mut lazy, &position, rng.bool()),
+                    opinion(&mut scalar.follow(&position, rule, size), &position, true)
                 );
             }
         }
@@ -81,17 +88,37 @@ fn offset_classes_do_not_wrap_around_the_grid() {
     }
 }
 
+/// The value of one position, and the priors of three of its moves.
+fn sample_opinion(source: Source) -> (i32, [i32; 3]) {
+    let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
+    let priors = super::priors(&game, &Judge { source: source.clone(), ..Judge::default() });
+    let prior =
+        |name: &str| priors.iter().find(|rated| rated.cell().point().to_string() == name).unwrap().prior();
+    (value(source, &game), ["i7", "f10", "k11"].map(prior))
+}
+
 #[test]
 fn version_1_weights_open_whole_and_mean_the_same() {
     let (network, patterns) =
         (Network::from_bytes(NETWORK_V1).unwrap(), Weights::from_bytes(PATTERNS_V1).unwrap());
-    assert!(network.to_bytes() == NETWORK_V1 && patterns.to_bytes() == PATTERNS_V1);
-    let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
-    assert_eq!(
-        [Source::Network(Arc::new(network)), Source::Patterns(Arc::new(patterns))]
-            .map(|source| value(source, &game)),
-        [423, 192]
-    );
+    assert!(patterns.to_bytes() == PATTERNS_V1);
+    assert_eq!(sample_opinion(Source::Patterns(Arc::new(patterns))).0, 192);
+
+    // Written again it is version 2: the same bytes, with zeros for the layers that it lacked.
+    let (rewritten, patterns_len) = (network.to_bytes(), network.patterns.to_bytes().len());
+    let (before, after) = NETWORK_V1[6..NETWORK_V1.len() - 4].split_at(NETWORK_V1.len() - 10 - patterns_len);
+    let zeros = vec![0; rewritten.len() - NETWORK_V1.len()];
+    assert!(rewritten[..rewritten.len() - 4] == [b"FFNN\x02\0", before, &zeros, after].concat());
+    for network in [network, Network::from_bytes(&rewritten).unwrap()] {
+        assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (423, [379, 302, -262]));
+    }
+}
+
+#[test]
+fn version_2_networks_open_whole_and_mean_the_same() {
+    let network = Network::from_bytes(NETWORK_V2).unwrap();
+    assert!(network.to_bytes() == NETWORK_V2);
+    assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (499, [360, 290, -282]));
 }
 
 #[test]

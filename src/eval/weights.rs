@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::sealed::{Envelope, read_i16s, write_i16s};
+use super::sealed::{Envelope, Opened, read_i16s, write_i16s};
 use crate::game::Color;
 use crate::threat::Code;
 
@@ -72,7 +72,7 @@ impl Weights {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (count, contents) = ENVELOPE.open(bytes)?;
+        let Opened { count, contents, .. } = ENVELOPE.open(bytes)?;
         ensure!(contents.len() == count * size_of::<Block>(), "wrong length");
         let mut blocks = vec![[0; layout::LEN]; count];
         read_i16s(contents, blocks.as_flattened_mut());

@@ -41,9 +41,7 @@ impl Thinker {
         let (level, limits) = match (job.purpose, self.seed) {
             (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
             // A seeded game counts nodes in place of time.
-            (Purpose::Move(level), Some(_)) => {
-                (level, Limits::new().nodes(typical_nodes(self.time)))
-            }
+            (Purpose::Move(level), Some(_)) => (level, Limits::new().nodes(typical_nodes(self.time))),
             (Purpose::Hint, _) => (Engine::MAX_LEVEL, Limits::new().nodes(HINT_NODES)),
             (Purpose::WinRate, _) => (Engine::MAX_LEVEL, Limits::new().nodes(WIN_RATE_NODES)),
         };

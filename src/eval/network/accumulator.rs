@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::features::{MAX_TILES, REACH, Tiling};
-use super::head::Vector;
+use super::head::{Survey, Vector};
 use super::model::RowPair;
 use super::{CONTEXT, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::RatedMove;
@@ -44,6 +44,9 @@ pub struct Accumulator {
     first_ply: usize,
     /// The steps up to this ply belong to the line being searched.
     trusted_ply: usize,
+    /// Before the first step and after each: the survey, and whether it has been made.
+    surveys: Vec<(Survey, bool)>,
+    policy_weights: Vec<Vector>,
 }
 
 impl Accumulator {
@@ -65,6 +68,8 @@ impl Accumulator {
             steps: Vec::with_capacity(moves),
             first_ply: position.ply(),
             trusted_ply: position.ply(),
+            surveys: vec![(Survey::zeroed(), false)],
+            policy_weights: vec![Vector::zeroed(); MAX_TILES],
         };
         for cell in position.empty_cells().cells() {
             let (mut sums, nothing) = (Vector([bias; 2]), RowPair::zeroed());
@@ -88,14 +93,19 @@ impl Accumulator {
         self.simd.run(Value(self, position.side(), context))
     }
 
-    /// Turns the pattern weights' priors into the network's.
+    /// Turns the pattern weights' priors into the network's. The `context` is asked for only if the
+    /// position's value has not been.
     pub fn refine_priors<R: RuleKind>(
         &mut self,
         position: &Position<R>,
+        context: impl FnOnce() -> [i16; CONTEXT],
         threatened: bool,
         moves: &mut [RatedMove],
     ) {
         self.catch_up(position);
+        if !self.surveys[self.steps.len()].1 {
+            self.value(position, &context());
+        }
         self.simd.run(Priors(self, position.side(), threatened, moves));
     }
 
@@ -122,6 +132,10 @@ impl Accumulator {
     #[inline(always)]
     fn advance(&mut self, stone: Cell, color: Color) {
         self.steps.push(Step { stone, color, versions: self.versions.len() });
+        match self.surveys.get_mut(self.steps.len()) {
+            Some((_, is_made)) => *is_made = false,
+            None => self.surveys.push((Survey::zeroed(), false)),
+        }
         let first_tile = self.tiles.len();
         self.tiles.extend_from_within(first_tile - self.tiling.count..);
         let covered = *self.sums(stone);
@@ -195,7 +209,7 @@ impl Task for Advance<'_> {
     }
 }
 
-struct Value<'a>(&'a Accumulator, Color, &'a [i16; CONTEXT]);
+struct Value<'a>(&'a mut Accumulator, Color, &'a [i16; CONTEXT]);
 
 impl Task for Value<'_> {
     type Output = i32;
@@ -203,11 +217,14 @@ impl Task for Value<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> i32 {
         let Self(sums, mover, context) = self;
-        sums.network.head.value(kernel, &sums.tiles[sums.tiles.len() - sums.tiling.count..], mover, context)
+        let (head, (survey, is_made)) = (&sums.network.head, &mut sums.surveys[sums.steps.len()]);
+        head.survey(kernel, &sums.tiles[sums.tiles.len() - sums.tiling.count..], mover, context, survey);
+        *is_made = true;
+        head.value(kernel, survey, context)
     }
 }
 
-struct Priors<'a>(&'a Accumulator, Color, bool, &'a mut [RatedMove]);
+struct Priors<'a>(&'a mut Accumulator, Color, bool, &'a mut [RatedMove]);
 
 impl Task for Priors<'_> {
     type Output = ();
@@ -215,10 +232,12 @@ impl Task for Priors<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
         let Self(sums, mover, threatened, moves) = self;
-        for rated in moves {
-            let prior =
-                sums.network.head.prior(kernel, sums.sums(rated.cell()), mover, threatened, rated.prior());
-            *rated = RatedMove::new(rated.cell(), prior);
-        }
+        sums.network.policies[mover.index()].refine(
+            kernel,
+            (&sums.surveys[sums.steps.len()].0, threatened),
+            (&sums.tiling, &mut sums.policy_weights),
+            |cell| &sums.versions[usize::from(sums.latest[cell.index()])],
+            moves,
+        );
     }
 }

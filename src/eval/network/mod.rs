@@ -1,20 +1,25 @@
 //! The network: a codebook of line shapes, pooled over tiles into a small head.
 //!
 //! Each empty cell sums the rows of its four [`Shape`]s, as each colour sees them, and keeps the positive
-//! part. The policy is a dot product with that. For the value, cells are summed over tiles, each tile
-//! passes one shared layer, and the board's totals pass two more to give win, draw and loss.
+//! part. For the value, cells are summed over tiles, each tile passes one shared layer, and the board's totals
+//! pass two more to give win, draw and loss. The policy is a dot product with a cell's sums; those layers set
+//! its weights, so that it knows whether to attack or defend, and where.
 //! Both outputs build on the pattern weights, which see one cell further and know each rule's fouls.
 //!
 //! Shapes without a stone have no row, and the biases before pooling are never positive, so an untouched
 //! part of the board adds nothing: one network serves every size.
 
 mod accumulator;
+mod dense;
 pub mod features;
-pub mod head;
+mod head;
+mod layers;
 mod model;
+mod policy;
 
 pub use accumulator::Accumulator;
 pub use features::Shape;
+pub use layers::Layers;
 pub use model::Network;
 
 /// Numbers that describe a cell to one colour.

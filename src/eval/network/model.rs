@@ -2,19 +2,22 @@
 //!
 //! Inside an [`Envelope`] marked `FFNN`: one codebook of `i8` rows for both colours or one for each,
 //! the [`Layers`] as `i16`, and then a whole pattern-weight file, since the network builds on those.
+//! Version 1 ends the layers before `board_policy`; the rest is read as zeros, which change nothing.
 
+use std::mem::offset_of;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 
-use super::head::{Head, Layers};
-use super::{CHANNELS, Shape};
-use crate::eval::sealed::{Envelope, read_i16s, write_i16s};
+use super::head::Head;
+use super::policy::Policy;
+use super::{CHANNELS, Layers, Shape};
+use crate::eval::sealed::{Envelope, Opened, read_i16s, write_i16s};
 use crate::eval::weights::Weights;
 use crate::game::{Color, Rule};
 
-const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 1, kind: "network" };
+const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 2, kind: "network" };
 
 pub type Row = [i8; CHANNELS];
 
@@ -28,6 +31,8 @@ pub struct Network {
     pub codebook: Vec<Row>,
     pub head: Box<Head>,
     pub patterns: Arc<Weights>,
+    /// By the side to move.
+    pub(super) policies: Box<[Policy; 2]>,
     pub(super) by_shape: Box<[RowPair; Shape::LIMIT]>,
 }
 
@@ -40,7 +45,8 @@ impl Network {
             };
             by_shape[shape.index()] = RowPair(Color::BOTH.map(|color| codebook[row(color)]));
         }
-        Self { codebook, head: Box::new(Head::new(layers)), patterns, by_shape }
+        let policies = Box::new(Color::BOTH.map(|mover| Policy::new(layers, mover)));
+        Self { codebook, head: Box::new(Head::new(layers)), patterns, policies, by_shape }
     }
 
     pub fn embedded(rule: Rule) -> Arc<Self> {
@@ -64,10 +70,12 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (books, contents) = ENVELOPE.open(bytes)?;
+        let Opened { version, count: books, contents } = ENVELOPE.open(bytes)?;
+        let layer_bytes =
+            if version == 1 { offset_of!(Layers<i16>, board_policy) } else { size_of::<Layers<i16>>() };
         let (codebook, rest) =
             contents.split_at_checked(books * Shape::ROWS * CHANNELS).context("wrong length")?;
-        let (numbers, patterns) = rest.split_at_checked(size_of::<Layers<i16>>()).context("wrong length")?;
+        let (numbers, patterns) = rest.split_at_checked(layer_bytes).context("wrong length")?;
         let mut layers = Layers::zeroed();
         read_i16s(numbers, layers.flat_mut());
         let patterns = Weights::from_bytes(patterns).context("its pattern weights")?;

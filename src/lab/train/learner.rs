@@ -11,8 +11,7 @@ use fastrand::Rng;
 
 use super::algebra::add_scaled;
 use super::pass::{FloatRow, Tensors};
-use crate::eval::network::head::Layers;
-use crate::eval::network::{CHANNELS, Network, ROW_ONE, Shape, WEIGHT_ONE};
+use crate::eval::network::{CHANNELS, Layers, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::weights::Weights;
 use crate::game::{Color, Rule};
 use crate::lab::adam::Adam;
@@ -42,8 +41,8 @@ pub struct Learner {
     pub weights: Tensors,
     start: Vec<FloatRow>,
     /// A term for each shape, and then the shared ones.
-    terms: Vec<FloatRow>,
-    term_gradients: Vec<FloatRow>,
+    terms: Vec<[f32; CHANNELS]>,
+    term_gradients: Vec<[f32; CHANNELS]>,
     /// Each row that holds a stone, and its terms.
     recipes: Vec<(usize, [usize; 6])>,
     optimisers: [Adam; 3],
@@ -58,7 +57,7 @@ impl Learner {
         let mut terms = vec![[0.0; CHANNELS]; term_count];
         if let Some(network) = start {
             for (row, stored) in weights.rows.iter_mut().zip(network.codebook.iter().cycle()) {
-                *row = stored.map(|weight| f32::from(weight) / ROW_ONE as f32);
+                row.0 = stored.map(|weight| f32::from(weight) / ROW_ONE as f32);
             }
             for (weight, &stored) in weights.layers.flat_mut().iter_mut().zip(network.head.layers.flat()) {
                 *weight = f32::from(stored) / WEIGHT_ONE as f32;
@@ -94,7 +93,7 @@ impl Learner {
         for &(row, terms) in &self.recipes {
             let mut sum = [0.0; CHANNELS];
             for part in gradients.iter_mut() {
-                add_scaled(&mut sum, &std::mem::replace(&mut part.rows[row], [0.0; CHANNELS]), 1.0);
+                add_scaled(&mut sum, &std::mem::replace(&mut part.rows[row].0, [0.0; CHANNELS]), 1.0);
             }
             for term in terms {
                 add_scaled(&mut self.term_gradients[term], &sum, 1.0);
@@ -116,11 +115,11 @@ impl Learner {
     #[inline(always)]
     fn compose_rows(&mut self) {
         for &(row, terms) in &self.recipes {
-            let mut sum = self.start[row];
+            let mut sum = self.start[row].0;
             for term in terms {
                 add_scaled(&mut sum, &self.terms[term], 1.0);
             }
-            for (weight, sum) in self.weights.rows[row].iter_mut().zip(sum) {
+            for (weight, sum) in self.weights.rows[row].0.iter_mut().zip(sum) {
                 *weight = sum.clamp(-MAX_ROW, MAX_ROW);
             }
         }
@@ -131,7 +130,7 @@ impl Learner {
             .weights
             .rows
             .iter()
-            .map(|row| row.map(|weight| (weight * ROW_ONE as f32).round() as i8))
+            .map(|row| row.0.map(|weight| (weight * ROW_ONE as f32).round() as i8))
             .collect();
         let mut layers = Layers::<i16>::zeroed();
         for (stored, weight) in layers.flat_mut().iter_mut().zip(self.weights.layers.flat()) {
@@ -183,6 +182,8 @@ fn random_layers(rng: &mut Rng) -> Layers<f32> {
     randomise(layers.second.as_flattened_mut(), 0.35, rng);
     randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
     randomise(layers.policy.as_flattened_mut().as_flattened_mut(), 0.2, rng);
+    randomise(layers.board_policy.as_flattened_mut(), 0.05, rng);
+    randomise(layers.tile_policy.as_flattened_mut(), 0.05, rng);
     layers.cell_bias = [-0.05; CHANNELS];
     (layers.outcome_bias, layers.outcome_shortcut, layers.policy_shortcut) =
         ([3.0; 2], [1.0, -1.0], [1.0; 2]);

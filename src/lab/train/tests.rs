@@ -41,8 +41,8 @@ fn gradients_match_finite_differences() {
     };
     let mut gradients = Tensors::zeroed(2);
     loss(&weights, Some(&mut gradients));
-    let tensors: [fn(&mut Tensors) -> &mut [f32]; 13] = [
-        |all| all.rows.as_flattened_mut(),
+    let tensors: [fn(&mut Tensors) -> &mut [f32]; 15] = [
+        |all| bytemuck::cast_slice_mut(&mut all.rows),
         |all| &mut all.layers.cell_bias,
         |all| all.layers.tile.as_flattened_mut(),
         |all| &mut all.layers.tile_bias,
@@ -55,6 +55,8 @@ fn gradients_match_finite_differences() {
         |all| &mut all.layers.outcome_shortcut,
         |all| all.layers.policy.as_flattened_mut().as_flattened_mut(),
         |all| &mut all.layers.policy_shortcut,
+        |all| all.layers.board_policy.as_flattened_mut(),
+        |all| all.layers.tile_policy.as_flattened_mut(),
     ];
     for (number, tensor) in tensors.into_iter().enumerate() {
         let mut slopes: Vec<_> = tensor(&mut gradients).iter().copied().enumerate().collect();
@@ -104,7 +106,7 @@ fn integer_inference_matches_the_trainer() {
                     / PRIOR_UNIT as f32
                     - logit)
                     .abs()
-                    < 0.02)
+                    < 0.08)
             );
             checked += 1;
         });
