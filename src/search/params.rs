@@ -32,65 +32,65 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 50 in 8..=100;
+    aspiration = 51 in 8..=100;
     /// A node this far below alpha searches fours only.
-    razor_base = 1 in -100..=400;
+    razor_base = 26 in -100..=400;
     /// More for each ply of depth.
-    razor_per_ply = 75 in 20..=300;
+    razor_per_ply = 108 in 20..=300;
     /// A node this far above beta is not searched.
-    futility_base = 14 in -100..=200;
+    futility_base = -6 in -100..=200;
     /// More for each ply of depth.
-    futility_per_ply = 54 in 10..=200;
+    futility_per_ply = 55 in 10..=200;
     /// Less when the evaluation is rising.
     futility_improving = 10 in 0..=150;
     /// More when the opponent has a threat to answer.
-    futility_threatened = 161 in 0..=400;
+    futility_threatened = 238 in 0..=400;
     /// Depth taken from a node that has no move from the table.
-    no_table_move_reduction = 22 in 0..=96;
+    no_table_move_reduction = 17 in 0..=96;
     /// Sixteenths of a move tried before the rest are pruned.
-    move_count_base = 46 in 16..=160;
+    move_count_base = 17 in 16..=160;
     /// More for each ply of depth.
-    move_count_per_ply = 37 in 4..=80;
+    move_count_per_ply = 28 in 4..=80;
     /// More for each squared ply of depth.
     move_count_per_square = 3 in 0..=12;
     /// A move whose prior is this far below the best is pruned.
-    prior_gap_base = 206 in 32..=400;
+    prior_gap_base = 188 in 32..=400;
     /// More for each ply of depth.
-    prior_gap_per_ply = 35 in 0..=80;
+    prior_gap_per_ply = 33 in 0..=80;
     /// Further moves tried, when all so far lose, before the node is given up without a proof.
-    patience = 34 in 2..=80;
+    patience = 35 in 2..=80;
     /// Reduction for each unit of log2(depth) times log2(move count).
-    reduction_log = 8 in 0..=24;
+    reduction_log = 6 in 0..=24;
     /// Reduction for each factor of e by which a move is less likely than the best.
-    reduction_gap = 15 in 0..=40;
+    reduction_gap = 17 in 0..=40;
     /// More at a node that is expected to fail high.
-    reduction_cut = 39 in 0..=96;
+    reduction_cut = 45 in 0..=96;
     /// More when the evaluation is not rising.
-    reduction_not_improving = 7 in 0..=48;
+    reduction_not_improving = 5 in 0..=48;
     /// Less on the principal variation.
-    reduction_pv = 44 in 0..=80;
+    reduction_pv = 46 in 0..=80;
     /// Less for a move that makes an open three or better.
-    reduction_attack = 24 in -32..=64;
+    reduction_attack = 23 in -32..=64;
     /// More for a four that only delays the answer to a threat.
     reduction_spite = 19 in 0..=128;
     /// Depth taken from the remaining moves once one has raised alpha.
-    alpha_raised_reduction = 19 in 0..=64;
+    alpha_raised_reduction = 11 in 0..=64;
     /// Depth given back when a four is answered.
-    four_extension = 12 in -16..=28;
+    four_extension = 18 in -16..=28;
     /// Depth given back when a lesser threat is answered.
-    threat_extension = 16 in -8..=28;
+    threat_extension = 19 in -8..=28;
     /// The least depth at which the table's move is tested for being the only good one.
-    singular_depth = 196 in 96..=384;
+    singular_depth = 215 in 96..=384;
     /// By how much, for each ply of depth, it must beat the others.
-    singular_margin = 9 in 1..=24;
+    singular_margin = 8 in 1..=24;
     /// Depth added if it does.
-    singular_extension = 36 in 0..=56;
+    singular_extension = 32 in 0..=56;
     /// Prior added to the move that last refuted a sibling.
-    killer_bonus = 47 in 0..=256;
+    killer_bonus = 49 in 0..=256;
     /// The largest prior that a cell's record adds or takes.
-    history_weight = 120 in 0..=256;
+    history_weight = 111 in 0..=256;
     /// Positions that one search of fours may enter at a leaf.
-    vcf_nodes = 39 in 4..=120;
+    vcf_nodes = 33 in 4..=120;
 }
 
 impl Params {
