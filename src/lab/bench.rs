@@ -22,7 +22,7 @@ const POSITIONS: [(Rule, usize, &str); 12] = [
     (Rule::Caro, 15, "g10e13"),
     (Rule::Caro6, 15, "g11d11"),
 ];
-pub const DEPTH: u32 = 16;
+pub const DEPTH: u32 = 14;
 
 pub struct Totals {
     pub nodes: u64,

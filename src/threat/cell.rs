@@ -81,13 +81,14 @@ const WORDS: usize = Cell::COUNT / 64;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellSet([u64; WORDS]);
 
-/// The cells within two steps of a stone or within four along a line, for a stone on an even and on an odd row.
-const NEIGHBOURHOODS: [[u64; 5]; 2] = {
-    let mut words = [[0; 5]; 2];
+/// The cells within two steps of a stone or within three along a line, for a stone on an even and on an odd row.
+/// No stone further out makes three in one five.
+const NEIGHBOURHOODS: [[u64; 4]; 2] = {
+    let mut words = [[0; 4]; 2];
     let mut i = 0;
-    while i < 2 * 81 {
-        let (parity, x, y): (usize, usize, usize) = (i / 81, i % 9, i % 81 / 9);
-        let (dx, dy) = (x.abs_diff(4), y.abs_diff(4));
+    while i < 2 * 49 {
+        let (parity, x, y): (usize, usize, usize) = (i / 49, i % 7, i % 49 / 7);
+        let (dx, dy) = (x.abs_diff(3), y.abs_diff(3));
         if (dx <= 2 && dy <= 2) || dx == 0 || dy == 0 || dx == dy {
             let bit = (y + parity) * STRIDE + x;
             words[parity][bit / 64] |= 1 << (bit % 64);
@@ -117,9 +118,9 @@ impl CellSet {
     }
 
     pub fn insert_neighbourhood(&mut self, stone: Cell) {
-        let top = stone.row() - 4;
-        for (word, shape) in self.0[top / 2..][..5].iter_mut().zip(NEIGHBOURHOODS[top % 2]) {
-            *word |= shape << (stone.column() - 4);
+        let top = stone.row() - 3;
+        for (word, shape) in self.0[top / 2..][..4].iter_mut().zip(NEIGHBOURHOODS[top % 2]) {
+            *word |= shape << (stone.column() - 3);
         }
     }
 

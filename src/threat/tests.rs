@@ -211,3 +211,17 @@ fn every_move_outside_the_defences_loses() {
     let counts = sample(&PROOF_SIZES, 100, |game, _| for_rule!(game.rule(), check(&game)));
     assert!(counts.iter().all(|&count| count > 5), "{counts:?}");
 }
+
+#[test]
+fn near_cells_match_their_definition() {
+    let size = Size::new(22, 22).unwrap();
+    for stone in size.points() {
+        let mut near = CellSet::default();
+        near.insert_neighbourhood(stone.into());
+        for point in size.points() {
+            let (dx, dy) = (stone.x.abs_diff(point.x), stone.y.abs_diff(point.y));
+            let reach = if dx == 0 || dy == 0 || dx == dy { 3 } else { 2 };
+            assert_eq!(near.contains(point.into()), dx.max(dy) <= reach, "{point} from {stone}");
+        }
+    }
+}
