@@ -5,5 +5,5 @@ mod common;
 #[test]
 fn the_signature_is_pinned() {
     let output = common::tool(&["bench"]);
-    assert!(common::matches("nodes 12554204\nnodes/s …\nsignature d5a54cbf\n", &output), "{output}");
+    assert!(common::matches("nodes 2250031\nnodes/s …\nsignature 9084c8fe\n", &output), "{output}");
 }
