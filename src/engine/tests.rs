@@ -20,6 +20,16 @@ fn node_and_depth_limits_repeat_exactly() {
 }
 
 #[test]
+fn a_stalled_search_with_no_time_left_stops_at_once() {
+    let stall = || {
+        std::thread::sleep(Duration::from_millis(20));
+        false
+    };
+    let found = Engine::new().think_until(&quiet_game(), &Limits::new().move_time(Duration::ZERO), stall);
+    assert!(found.as_ref().is_ok_and(|found| (1..20).contains(&found.nodes)), "{found:?}");
+}
+
+#[test]
 fn a_fault_in_the_search_still_yields_a_sound_move() {
     let game = composed(Rule::Renju, "h8j9", "i8h10", Color::Black);
     let mut engine = Engine::new();

@@ -1,5 +1,7 @@
 //! The state of one searching thread.
 
+use std::time::{Duration, Instant};
+
 use arrayvec::ArrayVec;
 
 use super::picker::MoveList;
@@ -40,8 +42,11 @@ pub(super) struct PlyState {
 
 /// Even with no time at all, a search takes enough nodes to see the plainest tactics.
 const LEAST_NODES: u64 = 512;
+/// It waits no longer than this for them. In a virtual machine, each fresh page of a large table can take
+/// milliseconds.
+const LONGEST_FOR_LEAST_NODES: Duration = Duration::from_millis(15);
 /// Polls start close together, because the first nodes wait for the table's pages.
-const POLL_INTERVALS: (u64, u64) = (8, 256);
+const POLL_INTERVALS: (u64, u64) = (2, 256);
 
 pub(super) struct Searcher<'a, R> {
     pub position: Position<R>,
@@ -53,6 +58,7 @@ pub(super) struct Searcher<'a, R> {
     pub deepest: usize,
     /// Once set, every score on the way back up is meaningless.
     pub stopped: bool,
+    began: Instant,
     next_poll: u64,
 }
 
@@ -63,7 +69,17 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         let mut plies = Vec::new();
         plies.resize_with(MAX_PLY + 1, PlyState::default);
         let next_poll = POLL_INTERVALS.0.min(with.budget.nodes);
-        Self { position, evaluator, with, plies, nodes: 0, deepest: 0, stopped: false, next_poll }
+        Self {
+            position,
+            evaluator,
+            with,
+            plies,
+            nodes: 0,
+            deepest: 0,
+            stopped: false,
+            began: Instant::now(),
+            next_poll,
+        }
     }
 
     #[inline]
@@ -96,8 +112,9 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         let budget = self.with.budget;
         self.next_poll =
             (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1)).min(budget.nodes);
+        let has_had_a_look = self.nodes >= LEAST_NODES || self.began.elapsed() >= LONGEST_FOR_LEAST_NODES;
         self.stopped |= self.nodes >= budget.nodes
-            || (self.nodes >= LEAST_NODES && budget.is_out_of_time())
+            || (has_had_a_look && budget.is_out_of_time())
             || self.with.watcher.interrupts();
     }
 
