@@ -5,5 +5,5 @@ mod common;
 #[test]
 fn the_signature_is_pinned() {
     let output = common::tool(&["bench"]);
-    assert!(common::matches("nodes 2250031\nnodes/s …\nsignature 9084c8fe\n", &output), "{output}");
+    assert!(common::matches("nodes 1870851\nnodes/s …\nsignature 00dafb24\n", &output), "{output}");
 }

@@ -26,13 +26,13 @@ pub use swap2::Swap2Choice;
 
 use crate::eval::{self, Judge};
 use crate::game::{Game, GameError, Rule, Size};
-use crate::search::{self, Findings, Params, Query, Resources, Score, Variation, Watcher};
+use crate::search::{self, Findings, Query, Resources, Score, Tuning, Variation, Watcher};
 
 /// A player. It remembers what it learns from one search to the next.
 pub struct Engine {
     storage: Storage,
     level: u8,
-    pub(crate) params: Params,
+    pub(crate) tuning: Tuning,
     pub(crate) judge: Judge,
     /// For what should differ from game to game. A search at full strength never draws from it.
     pub(crate) rng: fastrand::Rng,
@@ -44,7 +44,7 @@ impl Default for Engine {
         Self {
             storage: Storage::default(),
             level: Self::MAX_LEVEL,
-            params: Params::default(),
+            tuning: Tuning::default(),
             judge: Judge::default(),
             rng,
         }
@@ -143,7 +143,7 @@ impl Engine {
         let (history, helper_histories) = histories.split_first_mut()?;
         let main = Resources {
             table,
-            params: &self.params,
+            params: self.tuning.for_rule(game.rule()),
             budget,
             judge: &self.judge,
             history,

@@ -67,6 +67,11 @@ impl Evaluator {
         network.value(position, &features::context(position, rough)).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
+    /// Priors for the blocks of a four, from the pattern weights alone: the network never learns such positions.
+    pub fn rate_blocks<R: RuleKind>(&self, position: &Position<R>, blocks: &mut [RatedMove]) {
+        self.patterns.rate_moves(position, true, blocks);
+    }
+
     /// Gives each move its prior.
     pub fn rate_moves<R: RuleKind>(
         &mut self,

@@ -28,7 +28,7 @@ pub struct Plan {
 
 /// Returns the tuned value of each of [`Params::TUNABLES`].
 pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i32>> {
-    let mut start = new_engine().params;
+    let mut start = new_engine().tuning.for_rule(plan.rule).clone();
     let values: Vec<f32> =
         Params::TUNABLES.iter().map(|tunable| *(tunable.field)(&mut start) as f32).collect();
     let values = Mutex::new(values);
@@ -42,7 +42,7 @@ pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i3
                 Params::TUNABLES.iter().map(|each| each.max - each.min).map(signed).collect();
             for (engine, sign) in engines.iter_mut().zip([1.0, -1.0]) {
                 for ((tunable, value), nudge) in Params::TUNABLES.iter().zip(lock().iter()).zip(&nudges) {
-                    engine.params.set(tunable.name, (value + sign * nudge).round() as i32);
+                    engine.tuning.set(tunable.name, (value + sign * nudge).round() as i32);
                 }
             }
             let balance = Balance { nodes: 4000, ..Balance::FOR_MATCHES };

@@ -3,6 +3,7 @@
 //! Pruning may hide a win, but never invents one: a node scores as lost only when every legal move was
 //! refuted or lies outside an exact defence set.
 
+mod blocks;
 mod budget;
 mod findings;
 mod history;
@@ -23,7 +24,7 @@ mod threads;
 pub use budget::{Budget, typical_nodes};
 pub use findings::{Findings, Variation, Watcher};
 pub use history::History;
-pub use params::Params;
+pub use params::{Params, Tuning};
 pub use root_move::Query;
 pub use score::Score;
 pub use searcher::Resources;

@@ -45,25 +45,6 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
     }
 
-    /// The reply is forced, so the node costs no evaluation, no table slot and no depth.
-    fn answer_four(&mut self, alpha: i32, beta: i32, depth: Depth, kind: NodeKind) -> i32 {
-        let ply = self.ply();
-        self.plies[ply].eval = -self.plies[ply - 1].eval;
-        let depth = if depth > 0 { depth + self.with.params.four_extension } else { depth };
-        let mut best = loss_at(ply + 2);
-        for block in self.position.legal_blocks().into_iter().flatten() {
-            if best < beta && !self.stopped {
-                let score = -self
-                    .after(block, |next| next.search(-beta, -alpha.max(best), depth, kind.first_child()));
-                if score > best {
-                    best = score;
-                    self.extend_line(block);
-                }
-            }
-        }
-        best
-    }
-
     fn interior(&mut self, mut node: Node) -> i32 {
         let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
         let entry = self.with.table.probe(key, ply);

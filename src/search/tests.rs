@@ -145,12 +145,12 @@ fn the_table_keeps_entries_and_recounts_proofs() {
 #[test]
 fn parameters_start_in_range_and_any_extreme_is_safe() {
     let rng = &mut Rng::with_seed(6);
-    let mut defaults = Params::default();
-    assert!(Params::TUNABLES.iter().all(|each| (each.min..=each.max).contains((each.field)(&mut defaults))));
     for rule in Rule::ALL.repeat(8) {
         let mut engine = Engine::new();
+        let mut defaults = engine.tuning.for_rule(rule).clone();
         for tunable in Params::TUNABLES {
-            assert!(engine.params.set(tunable.name, if rng.bool() { i32::MIN } else { i32::MAX }));
+            assert!((tunable.min..=tunable.max).contains((tunable.field)(&mut defaults)), "{}", tunable.name);
+            assert!(engine.tuning.set(tunable.name, if rng.bool() { i32::MIN } else { i32::MAX }));
         }
         let game = lively_game(rule, Size::default(), 5, rng);
         // Depth 0 would be the referee's move, after a fault.

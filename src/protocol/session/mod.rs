@@ -153,7 +153,7 @@ impl<'a, W: Write> Session<'a, W> {
             }
             Setting::Level(level) => self.engine.set_level(level as u8),
             Setting::Tune(name, value) => {
-                if !self.engine.params.set(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
+                if !self.engine.tuning.set(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
                     log::warn!("no search parameter is called {name}");
                 }
             }
