@@ -139,8 +139,7 @@ impl Engine {
             self.forget();
         }
         let budget = &limits.budget(game, started);
-        let (table, histories) = self.storage.ready_for(budget)?;
-        let (history, helper_histories) = histories.split_first_mut()?;
+        let (table, history, helpers) = self.storage.ready_for(budget)?;
         let main = Resources {
             table,
             params: self.tuning.for_rule(game.rule()),
@@ -148,9 +147,9 @@ impl Engine {
             judge: &self.judge,
             history,
             watcher,
-            thread: 0,
+            claims: None,
         };
-        Some(search::search(game, query, main, helper_histories))
+        Some(search::search(game, query, main, helpers))
     }
 }
 

@@ -16,8 +16,7 @@ pub struct Storage {
     table_limit: Option<u64>,
     helpers: usize,
     table: Option<Table>,
-    /// One for each thread.
-    histories: Vec<History>,
+    history: History,
 }
 
 impl Storage {
@@ -38,11 +37,11 @@ impl Storage {
 
     pub fn forget(&mut self) {
         self.table = None;
-        self.histories.clear();
+        self.history = History::default();
     }
 
-    /// `None` if the system refuses even the smallest table.
-    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&Table, &mut [History])> {
+    /// The table, the history and the number of helper threads. `None` if the system refuses even the smallest table.
+    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&Table, &mut History, usize)> {
         let (helpers, largest) = self.share_out();
         let wanted = useful_bytes(budget).saturating_mul(1 + helpers).min(largest);
         // Growing loses the contents, so it must be worth it. The old table goes before the new one comes.
@@ -52,10 +51,9 @@ impl Storage {
                 std::iter::successors(Some(wanted), |&bytes| (bytes > Table::MIN_BYTES).then_some(bytes / 2));
             self.table = sizes.find_map(|bytes| Table::new(bytes).ok());
         }
-        self.histories.resize_with(1 + helpers, History::default);
         let table = self.table.as_mut()?;
         table.begin_search();
-        Some((table, &mut self.histories))
+        Some((table, &mut self.history, helpers))
     }
 
     fn shrink(&mut self) {

@@ -103,7 +103,7 @@ fn the_table_stays_within_the_memory_limit() {
     storage.set_limit(70_000_000);
     assert!((16_000_000..40_000_000).contains(&storage.ready_for(&budget).unwrap().0.bytes()));
     storage.set_threads(256);
-    assert!(storage.ready_for(&budget).unwrap().1.len() < 8);
+    assert!(storage.ready_for(&budget).unwrap().2 < 7);
 }
 
 fn examine(game: &Game, query: &Query, nodes: u64) -> Analysis {

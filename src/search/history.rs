@@ -1,4 +1,4 @@
-//! What one thread has learned about moves during a game.
+//! What the search has learned about moves during a game.
 
 use super::{Depth, PLY};
 use crate::game::Color;
@@ -7,6 +7,7 @@ use crate::threat::Cell;
 /// Records stay within this.
 const LIMIT: i32 = 1 << 12;
 
+#[derive(Clone)]
 pub struct History {
     cells: [[i16; Cell::COUNT]; 2],
 }

@@ -32,7 +32,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
         let give_up_at = self.nodes + self.with.params.vcf_nodes as u64;
         let Some((cell, plies)) = self.attack_with_fours(Cell::NONE, give_up_at) else {
-            if entry.is_none_or(|entry| entry.depth == 0) {
+            if !self.stopped && entry.is_none_or(|entry| entry.depth == 0) {
                 self.store_leaf(eval, eval, Bound::Exact, Cell::NONE);
             }
             return eval;

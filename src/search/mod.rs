@@ -3,8 +3,10 @@
 //! Pruning may hide a win, but never invents one: a node scores as lost only when every legal move was
 //! refuted or lies outside an exact defence set.
 
+mod agenda;
 mod blocks;
 mod budget;
+mod claims;
 mod findings;
 mod history;
 mod horizon;
@@ -17,6 +19,9 @@ mod root_move;
 mod score;
 mod searcher;
 mod table;
+mod teamwork;
+#[cfg(test)]
+mod teamwork_tests;
 #[cfg(test)]
 mod tests;
 mod threads;

@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::picker::{Candidate, Picker};
+use super::agenda::{Agenda, Next};
+use super::picker::Candidate;
 use super::pruning::{Node, NodeKind};
 use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, win_at};
 use super::searcher::Searcher;
@@ -32,20 +33,13 @@ impl<R: RuleKind> Searcher<'_, R> {
             self.horizon(alpha, beta)
         } else {
             let (table_move, excluded) = (Cell::NONE, Cell::NONE);
-            self.interior(Node {
-                alpha,
-                beta,
-                depth,
-                kind,
-                improving: false,
-                threatened: false,
-                table_move,
-                excluded,
-            })
+            let node =
+                Node { alpha, beta, depth, kind, improving: false, threatened: false, table_move, excluded };
+            if self.with.claims.is_some() { self.shared_interior(node) } else { self.interior(node) }
         }
     }
 
-    fn interior(&mut self, mut node: Node) -> i32 {
+    pub(super) fn interior(&mut self, mut node: Node) -> i32 {
         let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
         let entry = self.with.table.probe(key, ply);
         if let Some(entry) =
@@ -66,6 +60,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         if let Some(score) = self.prune_node(&node, eval, entry) {
             return score;
         }
+        let asked_depth = node.depth;
         if node.table_move == Cell::NONE && node.depth >= 3 * PLY {
             node.depth -= params.no_table_move_reduction.min(node.depth - PLY);
         }
@@ -82,7 +77,9 @@ impl<R: RuleKind> Searcher<'_, R> {
                 Cell::NONE => Bound::Upper,
                 _ => Bound::Exact,
             };
-            self.with.table.store(key, ply, Entry { best, score, eval, depth: node.depth, bound });
+            // The next thread to come asks for the same depth, and must not search the node again.
+            let depth = if self.with.claims.is_some() { asked_depth } else { node.depth };
+            self.with.table.store(key, ply, Entry { best, score, eval, depth, bound });
         }
         score
     }
@@ -151,23 +148,14 @@ impl<R: RuleKind> Searcher<'_, R> {
     ) -> (i32, Cell) {
         let (ply, params) = (self.ply(), self.with.params);
         let cells = defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells);
-        let mut picker = Picker::new(cells, node.threatened, node.table_move);
-        let (move_limit, gap_limit) = (node.move_limit(params), node.gap_limit(params));
-        let (mut best_score, mut best) = (-INFINITY, Cell::NONE);
-        let (mut count, mut tried) = (0, ArrayVec::<Cell, 16>::new());
-        while is_loss(best_score) || count < move_limit {
-            let Some(candidate) = picker.next(self, is_loss(best_score)) else { break };
-            if candidate.cell == node.excluded || self.is_foul(candidate.cell) {
-                continue;
-            }
-            if !is_loss(best_score) && candidate.gap > gap_limit {
-                break;
-            }
-            if count >= move_limit + params.patience && node.alpha >= LIKELY_LOSS {
-                // Finishing the proof would not change the parent's choice.
-                return (LIKELY_LOSS, best);
-            }
-            count += 1;
+        let mut agenda = Agenda::new(cells, &node, params);
+        let (mut best_score, mut best, mut tried) = (-INFINITY, Cell::NONE, ArrayVec::<Cell, 16>::new());
+        loop {
+            let (candidate, count) = match agenda.next(self, &node, is_loss(best_score)) {
+                Next::Move(candidate, count) => (candidate, count),
+                Next::Done => break,
+                Next::GiveUp => return (LIKELY_LOSS, best),
+            };
             let extension = if candidate.cell == node.table_move { table_move_extension } else { 0 };
             let score = self.search_move(&node, candidate, count, extension);
             if self.stopped {
@@ -209,12 +197,15 @@ impl<R: RuleKind> Searcher<'_, R> {
         let depth = node.depth - PLY
             + extension.max(params.threat_extension * i32::from(is_defence && node.depth > PLY));
         let Node { alpha, beta, kind, .. } = *node;
+        let claim = self.claim(node, candidate.cell, count);
         self.after(candidate.cell, |next| {
             if count == 1 {
                 return -next.search(-beta, -alpha, depth, kind.first_child());
             }
             let reduced = (depth - node.reduction(params, count, candidate, threat)).max(depth.min(1));
             let mut score = -next.search(-alpha - 1, -alpha, reduced, NodeKind::Cut);
+            // A move that is searched again may well be the best, so other threads should join in.
+            drop(claim);
             if score > alpha && reduced < depth && !is_win(score) {
                 let kind = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
                 score = -next.search(-alpha - 1, -alpha, depth, kind);

@@ -7,6 +7,7 @@ use super::pruning::{Node, NodeKind};
 use super::root_move::RootMove;
 use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
+use super::teamwork::Postponed;
 use super::{Depth, Findings, PLY, Query, Score, Variation};
 use crate::eval::VALUE_UNIT;
 use crate::game::Game;
@@ -51,9 +52,6 @@ impl<R: RuleKind> Root<'_, R> {
         let (mut stable_for, mut proven_for, mut average) = (0, 0, first.score);
         for depth in 1..=self.searcher.with.budget.depth {
             let previous = self.moves[0].candidate.cell;
-            if self.searcher.with.skips_depth(depth) {
-                continue;
-            }
             if !self.iterate(depth) {
                 break;
             }
@@ -122,27 +120,46 @@ impl<R: RuleKind> Root<'_, R> {
     }
 
     /// One pass over the moves from `first` on. Each that raises alpha moves up to that place.
-    fn search_moves(&mut self, first: usize, mut alpha: i32, beta: i32, depth: Depth) -> i32 {
-        let mut best_score = -INFINITY;
-        for at in first..self.moves.len() {
-            if self.moves[at].is_refuted && !is_loss(alpha) && at > first {
-                continue;
-            }
-            let Some(found) = self.search_move(at, (at - first) as i32 + 1, (alpha, beta), depth) else {
-                break;
+    fn search_moves(&mut self, first: usize, alpha: i32, beta: i32, depth: Depth) -> i32 {
+        let mut node = Node {
+            alpha,
+            beta,
+            depth,
+            kind: NodeKind::Pv,
+            improving: true,
+            threatened: self.threatened,
+            table_move: Cell::NONE,
+            excluded: Cell::NONE,
+        };
+        let (mut best_score, mut postponed) = (-INFINITY, Postponed::default());
+        let mut unseen = (first..self.moves.len()).zip(1..).peekable();
+        loop {
+            let (at, count) = if let Some((candidate, count)) =
+                postponed.take(&self.searcher, unseen.peek().is_none())
+            {
+                // A better move may have pushed it down meanwhile.
+                (self.moves.iter().take_while(|each| each.candidate.cell != candidate.cell).count(), count)
+            } else {
+                let Some((at, count)) = unseen.next() else { break };
+                let is_hopeless = self.moves[at].is_refuted && !is_loss(node.alpha) && at > first;
+                if is_hopeless || postponed.keeps(&self.searcher, &node, self.moves[at].candidate, count) {
+                    continue;
+                }
+                (at, count)
             };
+            let Some(found) = self.search_move(at, count, &node) else { break };
             let root_move = &mut self.moves[at];
             // A proof from an earlier iteration stands, even if this one prunes its way past it.
             let score = if is_win(root_move.score) { found.max(root_move.score) } else { found };
             root_move.is_refuted |= is_loss(score);
             best_score = best_score.max(score);
-            if score > alpha {
+            if score > node.alpha {
                 if score == found {
                     self.searcher.extend_line(root_move.candidate.cell);
                     (root_move.score, root_move.line) = (score, self.searcher.plies[0].line.clone());
                 }
                 self.moves[first..=at].rotate_right(1);
-                alpha = score;
+                node.alpha = score;
                 if score >= beta {
                     break;
                 }
@@ -152,22 +169,14 @@ impl<R: RuleKind> Root<'_, R> {
     }
 
     /// The score of the move `at`, the `count`th tried, with its liking. `None` if the search was stopped.
-    fn search_move(&mut self, at: usize, count: i32, (alpha, beta): (i32, i32), depth: Depth) -> Option<i32> {
+    fn search_move(&mut self, at: usize, count: i32, node: &Node) -> Option<i32> {
         let (searcher, root_move) = (&mut self.searcher, &mut self.moves[at]);
         if searcher.position.threat(root_move.candidate.cell, searcher.position.side()) == Threat::Five {
             searcher.plies[1].line.clear();
             return Some(win_at(1));
         }
-        let node = Node {
-            alpha: shifted(alpha, -root_move.liking),
-            beta: shifted(beta, -root_move.liking),
-            depth,
-            kind: NodeKind::Pv,
-            improving: true,
-            threatened: self.threatened,
-            table_move: Cell::NONE,
-            excluded: Cell::NONE,
-        };
+        let [alpha, beta] = [node.alpha, node.beta].map(|bound| shifted(bound, -root_move.liking));
+        let node = Node { alpha, beta, ..*node };
         let nodes_before = searcher.nodes;
         let score = searcher.search_move(&node, root_move.candidate, count, 0);
         root_move.nodes += searcher.nodes - nodes_before;

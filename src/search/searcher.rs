@@ -4,13 +4,15 @@ use std::time::{Duration, Instant};
 
 use arrayvec::ArrayVec;
 
+use super::claims::Claims;
 use super::picker::MoveList;
+use super::teamwork::{Answer, Question};
 use super::{Budget, History, MAX_PLY, Params, Table, Watcher};
 use crate::eval::{Evaluator, Judge};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};
 
-/// What a search borrows. Only the table is shared between threads.
+/// What a search borrows. Only the table and the claims are shared between threads.
 pub struct Resources<'a> {
     pub table: &'a Table,
     pub params: &'a Params,
@@ -18,15 +20,8 @@ pub struct Resources<'a> {
     pub judge: &'a Judge,
     pub history: &'a mut History,
     pub watcher: &'a mut dyn Watcher,
-    /// 0 for the main thread.
-    pub thread: u32,
-}
-
-impl Resources<'_> {
-    /// Helpers leave out some iterations, each its own, so that they run ahead of the main thread.
-    pub(super) fn skips_depth(&self, depth: u32) -> bool {
-        self.thread > 0 && depth > 1 && (depth + self.thread).is_multiple_of(2 + self.thread % 3)
-    }
+    /// `None` for a thread that searches alone.
+    pub claims: Option<&'a Claims>,
 }
 
 pub(super) type Line = ArrayVec<Cell, MAX_PLY>;
@@ -38,6 +33,7 @@ pub(super) struct PlyState {
     pub killer: Cell,
     pub moves: MoveList,
     pub line: Line,
+    pub question: Option<Question>,
 }
 
 /// Even with no time at all, a search takes enough nodes to see the plainest tactics.
@@ -58,6 +54,8 @@ pub(super) struct Searcher<'a, R> {
     pub deepest: usize,
     /// Once set, every score on the way back up is meaningless.
     pub stopped: bool,
+    /// Where the search goes on, if it was stopped only to leave a node that another thread has finished.
+    pub unwinding_to: Option<Answer>,
     began: Instant,
     next_poll: u64,
 }
@@ -77,6 +75,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
             nodes: 0,
             deepest: 0,
             stopped: false,
+            unwinding_to: None,
             began: Instant::now(),
             next_poll,
         }
@@ -113,9 +112,15 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         self.next_poll =
             (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1)).min(budget.nodes);
         let has_had_a_look = self.nodes >= LEAST_NODES || self.began.elapsed() >= LONGEST_FOR_LEAST_NODES;
-        self.stopped |= self.nodes >= budget.nodes
+        if self.nodes >= budget.nodes
             || (has_had_a_look && budget.is_out_of_time())
-            || self.with.watcher.interrupts();
+            || self.with.watcher.interrupts()
+        {
+            (self.stopped, self.unwinding_to) = (true, None);
+        } else if !self.stopped {
+            self.unwinding_to = self.finished_elsewhere();
+            self.stopped = self.unwinding_to.is_some();
+        }
     }
 
     pub fn is_foul(&mut self, cell: Cell) -> bool {

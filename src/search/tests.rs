@@ -43,7 +43,10 @@ fn endgames_agree_with_minimax() {
         for round in 0..60 {
             let size = Size::new(6 + round % 2, 6).unwrap();
             let mut game = crowded_game(rule, size, rng);
-            let (found, known) = (think(&game, 50_000), &mut HashMap::new());
+            let (mut engine, known) = (Engine::new(), &mut HashMap::new());
+            let threads = [1, 1, 3][round % 3];
+            engine.set_threads(threads);
+            let found = engine.think(&game, &Limits::new().nodes(50_000 * threads as u64)).unwrap();
             let (perfect, played) =
                 (perfect_score(&mut game, known), perfect_score_of(&mut game, found.best, known));
             match found.score {

@@ -1,8 +1,9 @@
-//! Lazy SMP: helpers search the same position, and help only through the shared table.
+//! Lazy SMP: helpers search the same position, and pass on their results only through the shared table.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Budget, Findings, History, Query, Resources, Score, root};
+use super::claims::Claims;
+use super::{Budget, Findings, Query, Resources, Score, root};
 use crate::game::Game;
 
 /// Tells the helpers to stop even if the main search unwinds.
@@ -14,31 +15,34 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-/// Searches a game that is not over, with a helper thread for each of `helper_histories`.
-pub fn search(game: &Game, query: &Query, main: Resources, helper_histories: &mut [History]) -> Findings {
-    let Resources { table, params, judge, budget, history, watcher, thread } = main;
-    let budget =
-        &Budget { nodes: budget.nodes.div_ceil(helper_histories.len() as u64 + 1), ..budget.clone() };
+/// Searches a game that is not over, on this thread and on `helpers` more.
+pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> Findings {
+    let Resources { table, params, judge, budget, history, watcher, .. } = main;
+    let claims = (helpers > 0).then(Claims::default);
+    let claims = claims.as_ref();
+    let budget = &Budget { nodes: budget.nodes.div_ceil(helpers as u64 + 1), ..budget.clone() };
     // The main thread keeps the clock.
     let helper_budget = &Budget { target: None, ..budget.clone() };
     let is_over = &AtomicBool::new(false);
     std::thread::scope(|scope| {
         let stop = StopOnDrop(is_over);
-        let spawn = |(history, thread)| {
+        let spawn = |_| {
+            // Threads that order their moves alike can use more of each other's results.
+            let mut history = history.clone();
             let help = move || {
-                let watcher = &mut || is_over.load(Relaxed);
+                let (history, watcher) = (&mut history, &mut || is_over.load(Relaxed));
                 root::search(
                     game,
                     query,
-                    Resources { table, params, budget: helper_budget, judge, history, watcher, thread },
+                    Resources { table, params, budget: helper_budget, judge, history, watcher, claims },
                 )
             };
             // If the system has no thread to give, the search goes on without it.
             std::thread::Builder::new().spawn_scoped(scope, help).ok()
         };
-        let helpers: Vec<_> = helper_histories.iter_mut().zip(1..).filter_map(spawn).collect();
+        let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
         let found =
-            root::search(game, query, Resources { table, params, budget, judge, history, watcher, thread });
+            root::search(game, query, Resources { table, params, budget, judge, history, watcher, claims });
         drop(stop);
         helpers.into_iter().filter_map(|helper| helper.join().ok()).fold(found, merge)
     })

@@ -1,0 +1,165 @@
+//! Teamwork on one thread, so that it repeats: a teammate runs while the first search waits in its watcher.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::agenda::{Agenda, Next};
+use super::claims::Claims;
+use super::pruning::{Node, NodeKind};
+use super::searcher::Searcher;
+use super::table::{Bound, Entry};
+use super::*;
+use crate::eval::Judge;
+use crate::game::testing::lively_game;
+use crate::game::{Game, Rule, Size, parse_moves};
+use crate::threat::{Cell, FreestyleKind, Position};
+
+struct Team {
+    table: Table,
+    claims: Claims,
+}
+
+impl Team {
+    fn new() -> Self {
+        Self { table: Table::new(1 << 22).unwrap(), claims: Claims::default() }
+    }
+
+    fn with_member<T>(
+        &self,
+        game: &Game,
+        (depth, nodes): (u32, u64),
+        watcher: &mut dyn Watcher,
+        work: impl FnOnce(Resources) -> T,
+    ) -> T {
+        let budget = &Budget {
+            started: Instant::now(),
+            target: None,
+            maximum: None,
+            nodes,
+            depth,
+            until_proven: true,
+        };
+        let (tuning, judge, history) = (Tuning::default(), &Judge::default(), &mut History::default());
+        let (table, params, claims) = (&self.table, tuning.for_rule(game.rule()), Some(&self.claims));
+        work(Resources { table, params, budget, judge, history, watcher, claims })
+    }
+
+    fn search(&self, game: &Game, depth: u32, nodes: u64, watcher: &mut dyn Watcher) -> Findings {
+        self.with_member(game, (depth, nodes), watcher, |member| {
+            root::search(game, &Query::default(), member)
+        })
+    }
+}
+
+fn quiet_game(rule: Rule) -> Game {
+    Game::from_moves(rule, Size::default(), &parse_moves("l7l8l10k7").unwrap()).unwrap()
+}
+
+fn assert_playable(game: &Game, found: &Findings) {
+    let mut game = game.clone();
+    for &point in &found.lines[0].moves {
+        assert!(game.is_legal(point), "{found:?} {game:?}");
+        game.play(point).unwrap();
+    }
+}
+
+#[test]
+fn a_latecomer_takes_the_line_from_the_table() {
+    for game in Rule::ALL.map(quiet_game) {
+        let team = Team::new();
+        let [first, second] = [(); 2].map(|()| team.search(&game, 9, u64::MAX, &mut || false));
+        assert!(second.depth == 9 && second.nodes < first.nodes / 2, "{first:?} {second:?}");
+        assert!(second.lines[0].moves.len() >= 5, "{second:?}");
+        assert_playable(&game, &second);
+    }
+}
+
+#[test]
+fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
+    let (game, cell) = (quiet_game(Rule::Freestyle), Cell::from(parse_moves("j6").unwrap()[0]));
+    let key = Position::<FreestyleKind>::new(&game).key_after(cell);
+    for (bound, depth, answers) in
+        [(Bound::Exact, 20, true), (Bound::Exact, 19, false), (Bound::Lower, 20, false)]
+    {
+        let (team, mut polls) = (Team::new(), 0);
+        let teammate = &mut || {
+            polls += 1;
+            if polls == 100 {
+                team.table.store(
+                    key,
+                    1,
+                    Entry { best: Cell::NONE, score: 77, eval: 0, depth: depth * PLY, bound },
+                );
+            }
+            false
+        };
+        team.with_member(&game, (1, 5000), teammate, |member| {
+            let mut searcher = Searcher::<FreestyleKind>::new(&game, member);
+            let score = searcher.after(cell, |next| next.search(-900, 900, 20 * PLY, NodeKind::Pv));
+            assert_eq!((score == 77, searcher.nodes < 1000, !searcher.stopped), (answers, answers, answers));
+        });
+    }
+}
+
+#[test]
+fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
+    let (game, team) = (quiet_game(Rule::Freestyle), Team::new());
+    team.with_member(&game, (1, 1), &mut || false, |member| {
+        let searcher = &mut Searcher::<FreestyleKind>::new(&game, member);
+        let (table_move, excluded) = (Cell::NONE, Cell::NONE);
+        let node = Node {
+            alpha: 0,
+            beta: 1,
+            depth: 4 * PLY,
+            kind: NodeKind::All,
+            improving: true,
+            threatened: false,
+            table_move,
+            excluded,
+        };
+        let mut order = |claimed: Option<Cell>, let_go_after: usize| {
+            let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
+            let mut agenda = Agenda::new(searcher.position.near_cells(), &node, searcher.with.params);
+            let mut order = Vec::new();
+            while let Next::Move(candidate, count) = agenda.next(searcher, &node, false) {
+                order.push((candidate.cell, count));
+                claim.take_if(|_| order.len() == let_go_after);
+            }
+            order
+        };
+        let usual = order(None, 0);
+        assert!(usual.len() >= 5, "{usual:?}");
+        assert_eq!(order(Some(usual[0].0), 0), usual);
+        let (mut last, mut fourth) = (usual.clone(), usual.clone());
+        last[1..].rotate_left(1);
+        fourth[1..4].rotate_left(1);
+        assert_eq!(order(Some(usual[1].0), 0), last);
+        assert_eq!(order(Some(usual[1].0), 3), fourth);
+    });
+}
+
+#[test]
+fn a_proof_made_in_turns_agrees_with_one_made_alone() {
+    let (rng, mut proofs) = (&mut Rng::with_seed(9), 0);
+    for rule in Rule::ALL.repeat(30) {
+        let (game, team, mut polls) =
+            (lively_game(rule, Size::default(), rng.usize(8..16), rng), Team::new(), 0);
+        let found = team.search(&game, MAX_DEPTH, 6000, &mut || {
+            polls += 1;
+            if polls % 60 == 0 {
+                assert_playable(&game, &team.search(&game, MAX_DEPTH, 20 * polls, &mut || false));
+            }
+            false
+        });
+        if polls < 60 || matches!(found.lines[0].score, Score::Estimate(_)) {
+            continue;
+        }
+        let alone = Team::new().search(&game, MAX_DEPTH, 300_000, &mut || false).lines[0].score;
+        let same_result = std::mem::discriminant(&alone) == std::mem::discriminant(&found.lines[0].score);
+        assert!(same_result, "{alone:?} {found:?} {game:?}");
+        assert_playable(&game, &found);
+        proofs += 1;
+    }
+    assert!(proofs >= 5, "{proofs}");
+}
