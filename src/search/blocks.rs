@@ -36,7 +36,8 @@ impl<R: RuleKind> Searcher<'_, R> {
     ) -> i32 {
         let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
         let entry = self.with.table.probe(key, ply);
-        if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, depth)) {
+        let enough = self.settling_depth(depth);
+        if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, enough)) {
             return entry.score;
         }
         let [mut best, other] = self.likelier_first(blocks, entry.map_or(Cell::NONE, |entry| entry.best));

@@ -22,7 +22,7 @@ pub struct Findings {
 }
 
 pub trait Watcher {
-    /// Polled every few hundred nodes; true ends the search.
+    /// Polled at least every few hundred nodes; true ends the search.
     fn interrupts(&mut self) -> bool;
 
     /// Told of each whole iteration; `findings` gathers it.

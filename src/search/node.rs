@@ -42,8 +42,9 @@ impl<R: RuleKind> Searcher<'_, R> {
     pub(super) fn interior(&mut self, mut node: Node) -> i32 {
         let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
         let entry = self.with.table.probe(key, ply);
+        let enough = self.settling_depth(node.depth);
         if let Some(entry) =
-            entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, node.depth))
+            entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, enough))
         {
             return entry.score;
         }

@@ -43,6 +43,8 @@ const LEAST_NODES: u64 = 512;
 const LONGEST_FOR_LEAST_NODES: Duration = Duration::from_millis(15);
 /// Polls start close together, because the first nodes wait for the table's pages.
 const POLL_INTERVALS: (u64, u64) = (2, 256);
+/// Most subtrees are small, so a thread must soon learn that another has finished its node.
+const LONGEST_POLL_INTERVAL_IN_A_TEAM: u64 = 16;
 
 pub(super) struct Searcher<'a, R> {
     pub position: Position<R>,
@@ -109,8 +111,9 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     #[cold]
     fn poll(&mut self) {
         let budget = self.with.budget;
-        self.next_poll =
-            (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1)).min(budget.nodes);
+        let longest =
+            if self.with.claims.is_some() { LONGEST_POLL_INTERVAL_IN_A_TEAM } else { POLL_INTERVALS.1 };
+        self.next_poll = (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, longest)).min(budget.nodes);
         let has_had_a_look = self.nodes >= LEAST_NODES || self.began.elapsed() >= LONGEST_FOR_LEAST_NODES;
         if self.nodes >= budget.nodes
             || (has_had_a_look && budget.is_out_of_time())

@@ -14,6 +14,14 @@ use crate::threat::{Cell, RuleKind, Threat};
 
 /// Smaller subtrees are over before another thread could gain from knowing of them.
 const LEAST_SHARED_DEPTH: Depth = 2 * PLY;
+/// Each thread reduces a move by its own history, so two rarely ask for quite the same depth. Without this
+/// allowance, the one that asks for a sliver more would search the whole subtree again.
+const DEPTH_TOLERANCE: Depth = PLY / 2;
+
+/// The least depth of a teammate's result that stands for `depth`. A leaf never stands for a search.
+fn tolerated(depth: Depth) -> Depth {
+    (depth - DEPTH_TOLERANCE).max(depth.min(1))
+}
 
 /// Moves that another thread was searching when their turn came, each with its place in the order.
 #[derive(Default)]
@@ -58,7 +66,7 @@ impl Question {
             // Here even a proof needs the depth, since a deeper search may find a quicker one.
             entry.bound == Bound::Exact && entry.depth >= self.depth
         } else {
-            settles(entry, self.beta, self.depth)
+            settles(entry, self.beta, tolerated(self.depth))
         }
     }
 }
@@ -92,6 +100,12 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         answer.score
     }
 
+    /// How deep a table entry must be to settle a node of `depth`.
+    #[inline]
+    pub(super) fn settling_depth(&self, depth: Depth) -> Depth {
+        if self.with.claims.is_some() { tolerated(depth) } else { depth }
+    }
+
     /// The outermost node on the current line that no longer needs a search.
     pub(super) fn finished_elsewhere(&self) -> Option<Answer> {
         self.with.claims?;
@@ -113,7 +127,11 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     /// All threads search the moves that are likely to end the node, and share out the rest.
     #[inline]
     fn claims_for(&self, node: &Node, count: i32) -> Option<&'a Claims> {
-        let searched_together = if node.kind == NodeKind::Cut { 3 } else { 1 };
+        let searched_together = match node.kind {
+            NodeKind::Cut => 3,
+            NodeKind::Pv => 1,
+            NodeKind::All => 0,
+        };
         self.with.claims.filter(|_| node.depth >= LEAST_SHARED_DEPTH && count > searched_together)
     }
 

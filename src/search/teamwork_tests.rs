@@ -103,6 +103,29 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
 }
 
 #[test]
+fn only_a_team_settles_for_a_slightly_shallower_result() {
+    let (game, cell) = (quiet_game(Rule::Freestyle), Cell::from(parse_moves("j6").unwrap()[0]));
+    let key = Position::<FreestyleKind>::new(&game).key_after(cell);
+    for (in_team, stored, asked, settles) in [
+        (true, 4 * PLY, 4 * PLY + PLY / 2, true),
+        (true, 4 * PLY, 4 * PLY + PLY / 2 + 1, false),
+        (true, 0, 1, false),
+        (false, 4 * PLY, 4 * PLY, true),
+        (false, 4 * PLY, 4 * PLY + 1, false),
+    ] {
+        let team = Team::new();
+        let entry = Entry { best: Cell::NONE, score: 7777, eval: 0, depth: stored, bound: Bound::Lower };
+        team.table.store(key, 1, entry);
+        team.with_member(&game, (1, 5000), &mut || false, |member| {
+            let member = Resources { claims: member.claims.filter(|_| in_team), ..member };
+            let mut searcher = Searcher::<FreestyleKind>::new(&game, member);
+            let score = searcher.after(cell, |next| next.search(999, 1000, asked, NodeKind::Cut));
+            assert_eq!(score == 7777, settles, "{in_team} {stored} {asked}");
+        });
+    }
+}
+
+#[test]
 fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
     let (game, team) = (quiet_game(Rule::Freestyle), Team::new());
     team.with_member(&game, (1, 1), &mut || false, |member| {
@@ -118,8 +141,9 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
             table_move,
             excluded,
         };
-        let mut order = |claimed: Option<Cell>, let_go_after: usize| {
+        let mut order = |kind: NodeKind, claimed: Option<Cell>, let_go_after: usize| {
             let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
+            let node = Node { kind, ..node };
             let mut agenda = Agenda::new(searcher.position.near_cells(), &node, searcher.with.params);
             let mut order = Vec::new();
             while let Next::Move(candidate, count) = agenda.next(searcher, &node, false) {
@@ -128,14 +152,17 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
             }
             order
         };
-        let usual = order(None, 0);
+        let usual = order(NodeKind::All, None, 0);
         assert!(usual.len() >= 5, "{usual:?}");
-        assert_eq!(order(Some(usual[0].0), 0), usual);
         let (mut last, mut fourth) = (usual.clone(), usual.clone());
         last[1..].rotate_left(1);
         fourth[1..4].rotate_left(1);
-        assert_eq!(order(Some(usual[1].0), 0), last);
-        assert_eq!(order(Some(usual[1].0), 3), fourth);
+        assert_eq!(order(NodeKind::All, Some(usual[1].0), 0), last);
+        assert_eq!(order(NodeKind::All, Some(usual[1].0), 3), fourth);
+        // Only where every move will be needed does the first one wait too.
+        assert_eq!(order(NodeKind::Pv, Some(usual[0].0), 0), usual);
+        assert_eq!(order(NodeKind::Cut, Some(usual[2].0), 0), usual);
+        assert_eq!(order(NodeKind::All, Some(usual[0].0), 1)[..2], [usual[1], usual[0]]);
     });
 }
 
@@ -147,12 +174,12 @@ fn a_proof_made_in_turns_agrees_with_one_made_alone() {
             (lively_game(rule, Size::default(), rng.usize(8..16), rng), Team::new(), 0);
         let found = team.search(&game, MAX_DEPTH, 6000, &mut || {
             polls += 1;
-            if polls % 60 == 0 {
-                assert_playable(&game, &team.search(&game, MAX_DEPTH, 20 * polls, &mut || false));
+            if polls % 120 == 0 {
+                assert_playable(&game, &team.search(&game, MAX_DEPTH, 10 * polls, &mut || false));
             }
             false
         });
-        if polls < 60 || matches!(found.lines[0].score, Score::Estimate(_)) {
+        if polls < 120 || matches!(found.lines[0].score, Score::Estimate(_)) {
             continue;
         }
         let alone = Team::new().search(&game, MAX_DEPTH, 300_000, &mut || false).lines[0].score;
