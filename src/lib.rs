@@ -24,7 +24,7 @@
 // Each module uses only those above it.
 mod game;
 
-mod record;
+pub mod record;
 
 mod proof;
 
@@ -41,6 +41,10 @@ mod search;
 mod engine;
 
 mod protocol;
+
+mod files;
+
+mod arena;
 
 mod lab;
 

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files;
-use crate::lab::arena::Pair;
-use crate::lab::arena::stats::Tally;
+use crate::arena::Pair;
+use crate::arena::stats::Tally;
+use crate::files;
 
 const TAG: &str = "pair-v1";
 const SCORES: [&str; 3] = ["0", "0.5", "1"];

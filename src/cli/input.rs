@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::files;
+use crate::files;
 use crate::game::{Color, Game, Point, Rule, Size, parse_moves};
 use crate::record::{self, Fouls, Record};
 

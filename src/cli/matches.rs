@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::elo::{self, Gate};
-use super::files;
 use super::options::{BoardOptions, RunOptions, count};
+use crate::arena::stats::Sprt;
+use crate::arena::{self, Conditions, Entrant, Pair, Plan};
+use crate::files;
 use crate::game::{Color, Game, parse_moves};
-use crate::lab::arena::stats::Sprt;
-use crate::lab::arena::{self, Conditions, Entrant, Pair, Plan};
 use crate::record::{Record, to_psq};
 
 #[derive(clap::Args)]

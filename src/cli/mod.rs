@@ -2,26 +2,20 @@
 
 mod analyze;
 mod batch;
-mod bench;
 mod brain;
 mod convert;
 mod diagram;
 mod elo;
-mod files;
-mod fit;
 mod input;
 mod judge;
+mod lab;
 mod matches;
-mod openings;
 mod options;
 mod output;
 mod play;
 mod review;
-mod selfplay;
 mod show;
 mod solve;
-mod train;
-mod tune;
 mod verify;
 
 use std::io::{self, ErrorKind, Write};
@@ -55,22 +49,12 @@ enum Tool {
     Convert(convert::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Search a fixed set of positions; print nodes, nodes/s and a signature
-    Bench(bench::Args),
     /// Play paired games between two Gomocup engines
     Match(matches::Args),
     /// Add up the results that runs of `match` saved
     Elo(elo::Args),
-    /// Print random openings that a search finds balanced
-    Openings(openings::Args),
-    /// Record games of the engine against itself, or resume doing so
-    Selfplay(selfplay::Args),
-    /// Fit pattern weights to self-play games
-    Fit(fit::Args),
-    /// Train a network on self-play games
-    Train(train::Args),
-    /// Tune the search parameters by SPSA
-    Tune(tune::Args),
+    #[command(flatten)]
+    Lab(lab::Command),
 }
 
 /// The whole of the `fivefold` program.
@@ -87,14 +71,9 @@ pub fn tool_main() -> ExitCode {
         Tool::Show(args) => args.run(out),
         Tool::Convert(args) => args.run(out),
         Tool::Completions { shell } => completions(shell, out),
-        Tool::Bench(args) => args.run(out),
         Tool::Match(args) => args.run(out),
         Tool::Elo(args) => args.run(out),
-        Tool::Openings(args) => args.run(out),
-        Tool::Selfplay(args) => args.run(out),
-        Tool::Fit(args) => args.run(out),
-        Tool::Train(args) => args.run(out),
-        Tool::Tune(args) => args.run(out),
+        Tool::Lab(command) => command.run(out),
     })
 }
 

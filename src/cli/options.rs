@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use super::files;
 use crate::engine::{Engine, Limits};
 use crate::eval::network::Network;
 use crate::eval::weights::Weights;
-use crate::eval::{Judge, Source};
+use crate::eval::{EvalConfig, Source};
+use crate::files;
 use crate::game::{Rule, Size};
 use crate::simd::Simd;
 
@@ -72,10 +72,10 @@ impl EngineOptions {
             _ if self.no_net => Source::EmbeddedPatterns,
             _ => Source::Embedded,
         };
-        let judge = Judge { source, simd: self.simd.unwrap_or_default() };
+        let eval_config = EvalConfig { source, simd: self.simd.unwrap_or_default() };
         Ok(move || {
             let mut engine = Engine::new();
-            engine.judge = judge.clone();
+            engine.eval_config = eval_config.clone();
             engine
         })
     }

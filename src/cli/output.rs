@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::batch::{Answer, Format};
-use super::files;
 use super::input::{Input, Inputs};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Output {

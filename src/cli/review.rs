@@ -7,11 +7,12 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::batch::{self, Answer, Format};
+use super::diagram;
 use super::input::{Input, Inputs};
 use super::options::{EngineOptions, SearchOptions};
-use super::{diagram, files};
+use crate::arena::workers::progress_bar;
 use crate::engine::{Judgement, Remark};
-use crate::lab::workers::progress_bar;
+use crate::files;
 
 #[derive(clap::Args)]
 #[command(

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::batch::{self, Answer, Format};
-use super::files;
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
 use crate::engine::{Task, Verdict};
+use crate::files;
 use crate::game::format_moves;
 use crate::proof;
 use crate::record::Fouls;

@@ -5,8 +5,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::batch::{self, Answer, Format, Reported};
-use super::files;
 use super::input::Setting;
+use crate::files;
 use crate::{proof, record};
 
 const MAX_PROOF_BYTES: u64 = 64 << 20;

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::game::Point;
-use crate::search::{Findings, Score, Variation};
+use crate::search::{Score, SearchResult, Variation};
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,8 +29,8 @@ pub struct Analysis {
 
 impl Analysis {
     /// `findings` must hold a line.
-    pub(crate) fn new(findings: Findings, time: Duration) -> Self {
-        let Findings { lines, refuted, depth, deepest, nodes } = findings;
+    pub(crate) fn new(findings: SearchResult, time: Duration) -> Self {
+        let SearchResult { lines, refuted, depth, deepest, nodes } = findings;
         let Variation { score, moves } = lines[0].clone();
         Self {
             best: moves[0],

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Engine, Limits};
 use crate::eval;
 use crate::game::{Game, Point};
-use crate::search::{Query, Score, Watcher, typical_nodes};
+use crate::search::{Observer, Query, Score, typical_nodes};
 
 /// Each round keeps one candidate in this many, and gives each that many times the nodes.
 const NARROWING: usize = 3;
@@ -29,25 +29,25 @@ impl Engine {
         count: usize,
         target: i32,
         limits: &Limits,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Option<Balanced> {
         let budget = limits.budget(game, limits.started.unwrap_or_else(Instant::now));
         let time = budget.target.into_iter().chain(budget.maximum).fold(LONGEST, Duration::min);
         // Half, since short searches are slow; the clock is watched as well.
         let total_nodes = budget.nodes.min(typical_nodes(time) / 2);
         let mut is_over = false;
-        let mut watcher = || {
-            is_over = is_over || watcher.interrupts() || budget.started.elapsed() >= time;
+        let mut observer = || {
+            is_over = is_over || observer.interrupts() || budget.started.elapsed() >= time;
             is_over
         };
         let mut field = self.candidates(game, count);
-        while field.len() > 1 && !watcher() {
+        while field.len() > 1 && !observer() {
             let limits =
                 Limits::new().nodes((total_nodes / ROUNDS / field.len() as u64).max(20)).remembering();
             let mut judged = Vec::new();
             for (after, _) in &field {
-                let score = self.examine(after, &limits, &Query::default(), &mut watcher).ok()?.score;
-                if watcher() {
+                let score = self.examine(after, &limits, &Query::default(), &mut observer).ok()?.score;
+                if observer() {
                     break;
                 }
                 judged.push((

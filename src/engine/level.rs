@@ -3,7 +3,7 @@
 use super::{Engine, Limits};
 use crate::eval::heat::point_weights;
 use crate::game::Game;
-use crate::search::{Findings, Query, Score, Variation};
+use crate::search::{Query, Score, SearchResult, Variation};
 
 /// For levels 1 to 9: the chance in a hundred of moving at a glance, and the nodes searched otherwise.
 const HANDICAPS: [(u8, u64); 9] =
@@ -26,7 +26,7 @@ impl Engine {
     }
 
     /// The heaviest point, or one of those that weigh the same.
-    pub(super) fn glance(&mut self, game: &Game, query: &Query) -> Option<Findings> {
+    pub(super) fn glance(&mut self, game: &Game, query: &Query) -> Option<SearchResult> {
         let mut points = point_weights(game);
         points.sort_by_key(|weighed| query.banned.contains(&weighed.point));
         let equals =
@@ -36,9 +36,9 @@ impl Engine {
             && game.is_legal(centre)
             && !query.banned.contains(&centre);
         let point = if is_opening { centre } else { self.rng.choice(equals)?.point };
-        Some(Findings {
+        Some(SearchResult {
             lines: vec![Variation { score: Score::Estimate(0), moves: vec![point] }],
-            ..Findings::default()
+            ..SearchResult::default()
         })
     }
 }

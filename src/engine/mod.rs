@@ -24,16 +24,16 @@ pub use solver::{Task, Verdict};
 use storage::Storage;
 pub use swap2::Swap2Choice;
 
-use crate::eval::{self, Judge};
+use crate::eval::{self, EvalConfig};
 use crate::game::{Game, GameError, Rule, Size};
-use crate::search::{self, Findings, Query, Resources, Score, Tuning, Variation, Watcher};
+use crate::search::{self, Observer, Query, Resources, Score, SearchResult, Tuning, Variation};
 
 /// A player. It remembers what it learns from one search to the next.
 pub struct Engine {
     storage: Storage,
     level: u8,
     pub(crate) tuning: Tuning,
-    pub(crate) judge: Judge,
+    pub(crate) eval_config: EvalConfig,
     /// For what should differ from game to game. A search at full strength never draws from it.
     pub(crate) rng: fastrand::Rng,
 }
@@ -45,7 +45,7 @@ impl Default for Engine {
             storage: Storage::default(),
             level: Self::MAX_LEVEL,
             tuning: Tuning::default(),
-            judge: Judge::default(),
+            eval_config: EvalConfig::default(),
             rng,
         }
     }
@@ -96,17 +96,17 @@ impl Engine {
         game: &Game,
         limits: &Limits,
         query: &Query,
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
     ) -> Result<Analysis, GameError> {
         game.ensure_ongoing()?;
         let started = limits.started.unwrap_or_else(Instant::now);
-        let searched = catch_unwind(AssertUnwindSafe(|| self.search(game, limits, query, started, watcher)));
+        let searched = catch_unwind(AssertUnwindSafe(|| self.search(game, limits, query, started, observer)));
         let is_sound =
-            |found: &Findings| found.lines.first().is_some_and(|best| game.is_legal(best.moves[0]));
+            |found: &SearchResult| found.lines.first().is_some_and(|best| game.is_legal(best.moves[0]));
         let findings = searched.ok().flatten().filter(is_sound).unwrap_or_else(|| {
             log::error!("the search gave no legal move; the referee chooses one");
             self.forget();
-            Findings { lines: vec![referee_move(game)], ..Findings::default() }
+            SearchResult { lines: vec![referee_move(game)], ..SearchResult::default() }
         });
         Ok(Analysis::new(findings, started.elapsed()))
     }
@@ -123,7 +123,7 @@ impl Engine {
 
     /// Builds the tables and loads the network for `rule` now, so that the first move need not.
     pub(crate) fn prepare(&self, rule: Rule) {
-        eval::priors(&Game::new(rule, Size::default()), &self.judge);
+        eval::priors(&Game::new(rule, Size::default()), &self.eval_config);
     }
 
     fn search(
@@ -132,8 +132,8 @@ impl Engine {
         limits: &Limits,
         query: &Query,
         started: Instant,
-        watcher: &mut dyn Watcher,
-    ) -> Option<Findings> {
+        observer: &mut dyn Observer,
+    ) -> Option<SearchResult> {
         let Some(limits) = self.handicapped(limits) else { return self.glance(game, query) };
         if limits.is_repeatable() {
             self.forget();
@@ -144,9 +144,9 @@ impl Engine {
             table,
             params: self.tuning.for_rule(game.rule()),
             budget,
-            judge: &self.judge,
+            eval_config: &self.eval_config,
             history,
-            watcher,
+            observer,
             claims: None,
         };
         Some(search::search(game, query, main, helpers))

@@ -52,7 +52,7 @@ fn solve<R: RuleKind>(engine: &mut Engine, game: &Game, task: &Task) -> Solution
         FoursOutcome::OutOfTime if task.only_fours => return solution(Verdict::Unknown, Vec::new(), None),
         _ => engine.forget(),
     }
-    let threats = Threats::<R>::new(game, &engine.judge);
+    let threats = Threats::<R>::new(game, &engine.eval_config);
     let mut solver =
         Solver { engine, threats, game: game.clone(), deadline: started + task.time, span: task.time };
     let (verdict, line) = solver.decide(true);

@@ -1,6 +1,6 @@
 //! What an engine keeps between searches, within its memory limit.
 
-use crate::search::{Budget, History, Table, typical_nodes};
+use crate::search::{Budget, History, TranspositionTable, typical_nodes};
 
 const MEGABYTE: u64 = 1 << 20;
 /// For the program, its tables and its stacks. Hosts that mean a million bytes are allowed for too.
@@ -15,7 +15,7 @@ pub struct Storage {
     limit: Option<u64>,
     table_limit: Option<u64>,
     helpers: usize,
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
     history: History,
 }
 
@@ -41,15 +41,16 @@ impl Storage {
     }
 
     /// The table, the history and the number of helper threads. `None` if the system refuses even the smallest table.
-    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&Table, &mut History, usize)> {
+    pub fn ready_for(&mut self, budget: &Budget) -> Option<(&TranspositionTable, &mut History, usize)> {
         let (helpers, largest) = self.share_out();
         let wanted = useful_bytes(budget).saturating_mul(1 + helpers).min(largest);
         // Growing loses the contents, so it must be worth it. The old table goes before the new one comes.
         self.table.take_if(|table| table.bytes() <= wanted / 4);
         if self.table.is_none() {
-            let mut sizes =
-                std::iter::successors(Some(wanted), |&bytes| (bytes > Table::MIN_BYTES).then_some(bytes / 2));
-            self.table = sizes.find_map(|bytes| Table::new(bytes).ok());
+            let mut sizes = std::iter::successors(Some(wanted), |&bytes| {
+                (bytes > TranspositionTable::MIN_BYTES).then_some(bytes / 2)
+            });
+            self.table = sizes.find_map(|bytes| TranspositionTable::new(bytes).ok());
         }
         let table = self.table.as_mut()?;
         table.begin_search();

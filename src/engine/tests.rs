@@ -141,7 +141,7 @@ fn a_ban_leaves_the_next_best_move() {
 #[test]
 fn whims_vary_equal_moves_but_not_the_only_good_one() {
     let choices = |game: &Game| {
-        let best = |seed| examine(game, &Query { whim: Some(seed), ..Query::default() }, 3000).best;
+        let best = |seed| examine(game, &Query { variety_seed: Some(seed), ..Query::default() }, 3000).best;
         (0..12).map(best).collect::<std::collections::HashSet<_>>()
     };
     assert!(choices(&composed(Rule::Freestyle, "h8", "", Color::White)).len() > 2);

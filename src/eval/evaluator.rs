@@ -23,14 +23,14 @@ pub enum Source {
 }
 
 #[derive(Clone, Default)]
-pub struct Judge {
+pub struct EvalConfig {
     pub source: Source,
     pub simd: Simd,
 }
 
-impl Judge {
+impl EvalConfig {
     /// An evaluator that follows `position`, which must not be undone past this point.
-    pub fn follow<R: RuleKind>(&self, position: &Position<R>, rule: Rule, size: Size) -> Evaluator {
+    pub fn evaluator<R: RuleKind>(&self, position: &Position<R>, rule: Rule, size: Size) -> Evaluator {
         let with_patterns = |network: Arc<Network>| (network.patterns.clone(), Some(network));
         let (weights, network) = match &self.source {
             Source::Embedded => with_patterns(Network::embedded(rule)),

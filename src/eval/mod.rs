@@ -3,18 +3,18 @@
 //! The search sees only [`Evaluator`]. A position knows nothing of evaluation: it logs what each move
 //! changed, and the evaluator catches up from that log when it is next asked for something.
 
+mod envelope;
 mod evaluator;
 pub mod heat;
 pub mod network;
 pub mod patterns;
-mod sealed;
 #[cfg(test)]
 mod tests;
 pub mod weights;
 
 use crate::game::{Game, Point};
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
-pub use evaluator::{Evaluator, Judge, Source};
+pub use evaluator::{EvalConfig, Evaluator, Source};
 
 /// A value of this size is one unit of log-odds for the side to move.
 pub const VALUE_UNIT: i32 = 200;
@@ -83,13 +83,15 @@ pub fn candidate_points(game: &Game) -> Vec<Point> {
 }
 
 /// The [`candidates`] of `game` with their priors.
-pub fn priors(game: &Game, judge: &Judge) -> Vec<RatedMove> {
-    fn rate<R: RuleKind>(game: &Game, judge: &Judge) -> Vec<RatedMove> {
+pub fn priors(game: &Game, eval_config: &EvalConfig) -> Vec<RatedMove> {
+    fn rate<R: RuleKind>(game: &Game, eval_config: &EvalConfig) -> Vec<RatedMove> {
         let mut position = Position::<R>::new(game);
         let (cells, threatened) = candidates(&mut position).unwrap_or_default();
         let mut moves: Vec<_> = cells.into_iter().map(|cell| RatedMove::new(cell, 0)).collect();
-        judge.follow(&position, game.rule(), game.size()).rate_moves(&position, threatened, &mut moves);
+        eval_config
+            .evaluator(&position, game.rule(), game.size())
+            .rate_moves(&position, threatened, &mut moves);
         moves
     }
-    for_rule!(game.rule(), rate(game, judge))
+    for_rule!(game.rule(), rate(game, eval_config))
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::network::Network;
 use super::patterns::offset_class;
 use super::weights::Weights;
-use super::{Evaluator, Judge, RatedMove, Source};
+use super::{EvalConfig, Evaluator, RatedMove, Source};
 use crate::game::testing::{composed, lively_game, lively_move};
 use crate::game::{Color, Game, Point, Rule, Size};
 use crate::simd::Simd;
@@ -29,12 +29,12 @@ fn opinion<R: RuleKind>(
 
 #[test]
 fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
-    fn check<R: RuleKind>(rule: Rule, size: Size, judge: &Judge) {
+    fn check<R: RuleKind>(rule: Rule, size: Size, eval_config: &EvalConfig) {
         let rng = &mut Rng::with_seed(2);
         let mut game = lively_game(rule, size, 6, rng);
         let mut position = Position::<R>::new(&game);
-        let scalar = Judge { simd: Simd::available().next().unwrap(), ..judge.clone() };
-        let mut lazy = judge.follow(&position, rule, size);
+        let scalar = EvalConfig { simd: Simd::available().next().unwrap(), ..eval_config.clone() };
+        let mut lazy = eval_config.evaluator(&position, rule, size);
         for _ in 0..300 {
             if position.ply() > 0 && rng.u8(..5) < 2 {
                 game.undo();
@@ -47,22 +47,26 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
             if rng.u8(..3) == 0 {
                 assert_eq!(
                     opinion(&mut lazy, &position, rng.bool()),
-                    opinion(&mut scalar.follow(&position, rule, size), &position, true)
+                    opinion(&mut scalar.evaluator(&position, rule, size), &position, true)
                 );
             }
         }
     }
-    let networks = Simd::available().map(|simd| Judge { simd, source: Source::Embedded });
-    for judge in networks.chain([Judge { source: Source::EmbeddedPatterns, ..Judge::default() }]) {
+    let networks = Simd::available().map(|simd| EvalConfig { simd, source: Source::Embedded });
+    for eval_config in
+        networks.chain([EvalConfig { source: Source::EmbeddedPatterns, ..EvalConfig::default() }])
+    {
         for (rule, size) in Rule::ALL.into_iter().zip(["22", "15", "20x13", "5", "7x22"]) {
-            for_rule!(rule, check(rule, size.parse().unwrap(), &judge));
+            for_rule!(rule, check(rule, size.parse().unwrap(), &eval_config));
         }
     }
 }
 
 fn value(source: Source, game: &Game) -> i32 {
     let position = Position::<FreestyleKind>::new(game);
-    Judge { source, ..Judge::default() }.follow(&position, game.rule(), game.size()).value(&position)
+    EvalConfig { source, ..EvalConfig::default() }
+        .evaluator(&position, game.rule(), game.size())
+        .value(&position)
 }
 
 #[test]
@@ -91,7 +95,7 @@ fn offset_classes_do_not_wrap_around_the_grid() {
 /// The value of one position, and the priors of three of its moves.
 fn sample_opinion(source: Source) -> (i32, [i32; 3]) {
     let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
-    let priors = super::priors(&game, &Judge { source: source.clone(), ..Judge::default() });
+    let priors = super::priors(&game, &EvalConfig { source: source.clone(), ..EvalConfig::default() });
     let prior =
         |name: &str| priors.iter().find(|rated| rated.cell().point().to_string() == name).unwrap().prior();
     (value(source, &game), ["i7", "f10", "k11"].map(prior))

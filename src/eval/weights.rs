@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::sealed::{Envelope, Opened, read_i16s, write_i16s};
+use super::envelope::{Envelope, Opened, read_i16s, write_i16s};
 use crate::game::Color;
 use crate::threat::Code;
 

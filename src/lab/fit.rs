@@ -5,7 +5,8 @@
 
 use super::adam::{Adam, annealed, logistic_loss, softmax_loss};
 use super::games::Record;
-use super::{labels, workers};
+use super::labels;
+use crate::arena::workers;
 use crate::eval::patterns::{prior_features, threat_kinds};
 use crate::eval::weights::{Block, VALUE_FINENESS, Weights, layout};
 use crate::eval::{PRIOR_UNIT, VALUE_UNIT};

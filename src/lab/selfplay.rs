@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
 use super::games::{Record, Turn, read_whole_records};
-use super::openings::{Balance, balanced};
-use super::workers;
+use crate::arena::openings::{Balance, balanced};
+use crate::arena::workers;
 use crate::engine::{Engine, Limits};
 use crate::eval::{self, PRIOR_UNIT};
 use crate::game::{Game, Outcome, Point, Rule, Size};
@@ -76,7 +76,7 @@ fn resume(path: &Path) -> Result<(File, Vec<Record>)> {
 
 pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Record> {
     let &Plan { rule, size, seed, nodes, .. } = plan;
-    let mut rng = super::rng_for(seed, index.into());
+    let mut rng = workers::rng_for(seed, index.into());
     let mut game =
         balanced(engine, rule, size, Balance { nodes: nodes / 2, margin: OPENING_MARGIN }, &mut rng)?;
     let mut record =
@@ -99,7 +99,7 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Recor
 
 /// A move drawn by its prior, unless the move is forced.
 fn detour(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
-    let priors = eval::priors(game, &engine.judge);
+    let priors = eval::priors(game, &engine.eval_config);
     // The largest of priors with Gumbel noise is a draw from their softmax.
     let mut noise =
         || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * DETOUR_TEMPERATURE * PRIOR_UNIT as f32;

@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::openings::{Balance, balanced};
-use super::workers;
+use crate::arena::openings::{Balance, balanced};
+use crate::arena::workers;
 use crate::engine::{Engine, Limits};
 use crate::game::{Color, Game, Outcome, Rule, Size};
 use crate::search::{Params, Score};
@@ -36,7 +36,7 @@ pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i3
     let new_worker = || {
         let mut engines = [new_engine(), new_engine()];
         move |&pair: &u64| {
-            let mut rng = super::rng_for(plan.seed, pair);
+            let mut rng = workers::rng_for(plan.seed, pair);
             let signed = |range: i32| NUDGE * range as f32 * if rng.bool() { 1.0 } else { -1.0 };
             let nudges: Vec<f32> =
                 Params::TUNABLES.iter().map(|each| each.max - each.min).map(signed).collect();

@@ -7,7 +7,7 @@ use super::inbox::{Inbox, Urge};
 use super::voice::Voice;
 use crate::engine::Analysis;
 use crate::game::Point;
-use crate::search::{Findings, Watcher};
+use crate::search::{Observer, SearchResult};
 
 /// Iterations that follow faster than this would only flood the GUI.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -53,7 +53,7 @@ impl<'a, W: Write> Monitor<'a, W> {
     }
 }
 
-impl<W: Write> Watcher for Monitor<'_, W> {
+impl<W: Write> Observer for Monitor<'_, W> {
     fn interrupts(&mut self) -> bool {
         if self.urge == Urge::None {
             self.urge = self.inbox.urge(self.is_endless);
@@ -61,7 +61,7 @@ impl<W: Write> Watcher for Monitor<'_, W> {
         self.urge != Urge::None
     }
 
-    fn progress(&mut self, findings: &dyn Fn() -> Findings) {
+    fn progress(&mut self, findings: &dyn Fn() -> SearchResult) {
         if self.detail != 0 && self.reported.elapsed() >= REPORT_INTERVAL {
             let analysis = Analysis::new(findings(), self.started.elapsed());
             if self.show(&analysis).and_then(|()| self.voice.report(&analysis)).is_err() {

@@ -2,24 +2,24 @@
 
 mod encoding;
 #[cfg(any(test, fuzzing))]
-pub mod fuzz;
+pub(crate) mod fuzz;
 mod psq;
-pub mod sgf;
-pub mod sgf_tree;
+pub(crate) mod sgf;
+pub(crate) mod sgf_tree;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use encoding::decode;
-pub use psq::write as to_psq;
+pub(crate) use encoding::decode;
+pub(crate) use psq::write as to_psq;
 
 use crate::game::{Color, Game, Point, Rule, Size, format_moves};
 
 /// What a file says about one game, not yet checked against the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Record {
+pub(crate) struct Record {
     pub rule: Option<Rule>,
     pub size: Option<Size>,
     /// Stones placed before the first move.
@@ -33,14 +33,14 @@ pub struct Record {
 
 /// Whether a foul among the moves ends the game. A puzzle lists its stones in any order, so some look like fouls.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fouls {
+pub(crate) enum Fouls {
     Lose,
     StandUnlessLast,
     Stand,
 }
 
 /// Each game in `text`. Offsets count from the centre of a board of `size`.
-pub fn read(text: &str, size: Size) -> Box<dyn Iterator<Item = Result<Record>> + '_> {
+pub(crate) fn read(text: &str, size: Size) -> Box<dyn Iterator<Item = Result<Record>> + '_> {
     let text = text.trim_start_matches('\u{FEFF}').trim();
     if text.starts_with('(') {
         Box::new(sgf_tree::trees(text).map(|tree| sgf::main_line(&tree?)))

@@ -16,7 +16,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         match self.position.legal_blocks() {
             [Some(first), Some(second)] => self.choose_block([first, second], alpha, beta, depth, kind),
             [Some(block), None] | [None, Some(block)] => {
-                let depth = extended(depth, self.with.params.four_extension);
+                let depth = extended(depth, self.shared.params.four_extension);
                 let score = -self.after(block, |next| next.search(-beta, -alpha, depth, kind.first_child()));
                 self.extend_line(block);
                 score
@@ -34,8 +34,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         depth: Depth,
         kind: NodeKind,
     ) -> i32 {
-        let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
-        let entry = self.with.table.probe(key, ply);
+        let (ply, key, params) = (self.ply(), self.position.key(), self.shared.params);
+        let entry = self.shared.table.probe(key, ply);
         let enough = self.settling_depth(depth);
         if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, enough)) {
             return entry.score;
@@ -64,7 +64,11 @@ impl<R: RuleKind> Searcher<'_, R> {
                 _ if score > alpha => (best, Bound::Exact),
                 _ => (Cell::NONE, Bound::Upper),
             };
-            self.with.table.store(key, ply, Entry { best, score, eval: self.plies[ply].eval, depth, bound });
+            self.shared.table.store(
+                key,
+                ply,
+                Entry { best, score, eval: self.plies[ply].eval, depth, bound },
+            );
         }
         score
     }
@@ -74,9 +78,9 @@ impl<R: RuleKind> Searcher<'_, R> {
             || (table_move != first && {
                 let mut rated = [first, second].map(|cell| RatedMove::new(cell, 0));
                 self.evaluator.rate_blocks(&self.position, &mut rated);
-                let (side, weight) = (self.position.side(), self.with.params.history_weight);
+                let (side, weight) = (self.position.side(), self.shared.params.history_weight);
                 let prior =
-                    |rated: RatedMove| rated.prior() + self.with.history.bonus(side, rated.cell(), weight);
+                    |rated: RatedMove| rated.prior() + self.shared.history.bonus(side, rated.cell(), weight);
                 prior(rated[1]) > prior(rated[0])
             });
         if prefers_second { [second, first] } else { [first, second] }

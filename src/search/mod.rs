@@ -3,17 +3,17 @@
 //! Pruning may hide a win, but never invents one: a node scores as lost only when every legal move was
 //! refuted or lies outside an exact defence set.
 
-mod agenda;
 mod blocks;
 mod budget;
 mod claims;
-mod findings;
 mod history;
-mod horizon;
+mod move_loop;
 mod node;
 mod params;
 mod picker;
 mod pruning;
+mod quiescence;
+mod result;
 mod root;
 mod root_move;
 mod score;
@@ -27,13 +27,13 @@ mod tests;
 mod threads;
 
 pub use budget::{Budget, typical_nodes};
-pub use findings::{Findings, Variation, Watcher};
 pub use history::History;
 pub use params::{Params, Tuning};
+pub use result::{Observer, SearchResult, Variation};
 pub use root_move::Query;
 pub use score::Score;
 pub use searcher::Resources;
-pub use table::Table;
+pub use table::TranspositionTable;
 pub use threads::search;
 
 /// Depths are counted in fractions of a ply.

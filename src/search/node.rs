@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::agenda::{Agenda, Next};
+use super::move_loop::{MoveLoop, Next};
 use super::picker::Candidate;
 use super::pruning::{Node, NodeKind};
 use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, win_at};
@@ -30,18 +30,18 @@ impl<R: RuleKind> Searcher<'_, R> {
         } else if self.position.has(!self.position.side(), Threat::Five) {
             self.answer_four(alpha, beta, depth, kind)
         } else if depth <= 0 {
-            self.horizon(alpha, beta)
+            self.quiescence(alpha, beta)
         } else {
             let (table_move, excluded) = (Cell::NONE, Cell::NONE);
             let node =
                 Node { alpha, beta, depth, kind, improving: false, threatened: false, table_move, excluded };
-            if self.with.claims.is_some() { self.shared_interior(node) } else { self.interior(node) }
+            if self.shared.claims.is_some() { self.shared_interior(node) } else { self.interior(node) }
         }
     }
 
     pub(super) fn interior(&mut self, mut node: Node) -> i32 {
-        let (ply, key, params) = (self.ply(), self.position.key(), self.with.params);
-        let entry = self.with.table.probe(key, ply);
+        let (ply, key, params) = (self.ply(), self.position.key(), self.shared.params);
+        let entry = self.shared.table.probe(key, ply);
         let enough = self.settling_depth(node.depth);
         if let Some(entry) =
             entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, enough))
@@ -79,8 +79,8 @@ impl<R: RuleKind> Searcher<'_, R> {
                 _ => Bound::Exact,
             };
             // The next thread to come asks for the same depth, and must not search the node again.
-            let depth = if self.with.claims.is_some() { asked_depth } else { node.depth };
-            self.with.table.store(key, ply, Entry { best, score, eval, depth, bound });
+            let depth = if self.shared.claims.is_some() { asked_depth } else { node.depth };
+            self.shared.table.store(key, ply, Entry { best, score, eval, depth, bound });
         }
         score
     }
@@ -92,13 +92,13 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
         let searched = entry.filter(|entry| !is_proven(entry.score) && entry.bounds(entry.score > eval));
         let guess = searched.map_or(eval, |entry| entry.score);
-        if guess - node.futility_margin(self.with.params) >= node.beta {
+        if guess - node.futility_margin(self.shared.params) >= node.beta {
             if entry.is_none() {
                 self.store_leaf(eval, eval, Bound::None, Cell::NONE);
             }
             return Some(i32::midpoint(guess, node.beta));
         }
-        (guess + node.razor_margin(self.with.params) <= node.alpha).then(|| {
+        (guess + node.razor_margin(self.shared.params) <= node.alpha).then(|| {
             match self.search_fours(eval, entry) {
                 score if is_win(score) => score,
                 _ => guess,
@@ -113,7 +113,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         entry: Option<Entry>,
         defences: Option<&Defences>,
     ) -> Singularity {
-        let params = self.with.params;
+        let params = self.shared.params;
         let is_trusted = |entry: &Entry| {
             entry.best != Cell::NONE
                 && entry.bounds(true)
@@ -147,12 +147,12 @@ impl<R: RuleKind> Searcher<'_, R> {
         defences: Option<&Defences>,
         table_move_extension: Depth,
     ) -> (i32, Cell) {
-        let (ply, params) = (self.ply(), self.with.params);
+        let (ply, params) = (self.ply(), self.shared.params);
         let cells = defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells);
-        let mut agenda = Agenda::new(cells, &node, params);
+        let mut move_loop = MoveLoop::new(cells, &node, params);
         let (mut best_score, mut best, mut tried) = (-INFINITY, Cell::NONE, ArrayVec::<Cell, 16>::new());
         loop {
-            let (candidate, count) = match agenda.next(self, &node, is_loss(best_score)) {
+            let (candidate, count) = match move_loop.next(self, &node, is_loss(best_score)) {
                 Next::Move(candidate, count) => (candidate, count),
                 Next::Done => break,
                 Next::GiveUp => return (LIKELY_LOSS, best),
@@ -170,7 +170,7 @@ impl<R: RuleKind> Searcher<'_, R> {
                 }
                 if score >= node.beta {
                     self.plies[ply].killer = best;
-                    self.with.history.record_cutoff(self.position.side(), best, &tried, node.depth);
+                    self.shared.history.record_cutoff(self.position.side(), best, &tried, node.depth);
                     break;
                 }
                 node.alpha = score;
@@ -192,7 +192,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         count: i32,
         extension: Depth,
     ) -> i32 {
-        let params = self.with.params;
+        let params = self.shared.params;
         let threat = self.position.threat(candidate.cell, self.position.side());
         let is_defence = node.threatened && threat < Threat::Four;
         let depth = node.depth - PLY

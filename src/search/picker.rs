@@ -67,7 +67,8 @@ impl Picker {
                     self.best = searcher.rate(&self.cells, self.threatened);
                     self.stage = Stage::Rated;
                 }
-                Stage::Rated => match self.take(&searcher.plies[ply].moves, searcher.with.judge.simd) {
+                Stage::Rated => match self.take(&searcher.plies[ply].moves, searcher.shared.eval_config.simd)
+                {
                     Some(rated) if rated.cell() == self.table_move => {}
                     Some(rated) => {
                         return Some(Candidate {
@@ -113,13 +114,13 @@ impl Task for BestBelow<'_> {
 impl<R: RuleKind> Searcher<'_, R> {
     /// Fills this ply's move list with `cells` and their priors, and returns the best.
     pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool) -> RatedMove {
-        let (side, ply, params) = (self.position.side(), self.ply(), self.with.params);
+        let (side, ply, params) = (self.position.side(), self.ply(), self.shared.params);
         let state = &mut self.plies[ply];
         state.moves.clear();
         cells.for_each(|cell| state.moves.push(RatedMove::new(cell, 0)));
         self.evaluator.rate_moves(&self.position, threatened, &mut state.moves);
         let (killer, killer_bonus, weight) = (state.killer, params.killer_bonus, params.history_weight);
-        let (history, mut best) = (&*self.with.history, RatedMove::LEAST);
+        let (history, mut best) = (&*self.shared.history, RatedMove::LEAST);
         for rated in &mut state.moves {
             let cell = rated.cell();
             *rated =

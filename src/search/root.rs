@@ -8,17 +8,17 @@ use super::root_move::RootMove;
 use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
 use super::teamwork::Postponed;
-use super::{Depth, Findings, PLY, Query, Score, Variation};
+use super::{Depth, PLY, Query, Score, SearchResult, Variation};
 use crate::eval::VALUE_UNIT;
 use crate::game::Game;
 use crate::threat::{Cell, RuleKind, Threat, for_rule};
 
 /// Searches a game that is not over, on this thread.
-pub fn search(game: &Game, query: &Query, resources: Resources) -> Findings {
+pub fn search(game: &Game, query: &Query, resources: Resources) -> SearchResult {
     for_rule!(game.rule(), search_with(game, query, resources))
 }
 
-fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) -> Findings {
+fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) -> SearchResult {
     let mut searcher = Searcher::<R>::new(game, resources);
     searcher.plies[0].eval = searcher.evaluate();
     let (moves, threatened) = searcher.root_moves(game, query);
@@ -50,7 +50,7 @@ impl<R: RuleKind> Root<'_, R> {
             return;
         };
         let (mut stable_for, mut proven_for, mut average) = (0, 0, first.score);
-        for depth in 1..=self.searcher.with.budget.depth {
+        for depth in 1..=self.searcher.shared.budget.depth {
             let previous = self.moves[0].candidate.cell;
             if !self.iterate(depth) {
                 break;
@@ -64,8 +64,8 @@ impl<R: RuleKind> Root<'_, R> {
             let is_settled =
                 lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
             let is_answered =
-                if self.searcher.with.budget.until_proven { proven_for > 0 } else { self.is_forced() };
-            if is_settled || is_answered || self.searcher.with.budget.is_spent(&trend) {
+                if self.searcher.shared.budget.until_proven { proven_for > 0 } else { self.is_forced() };
+            if is_settled || is_answered || self.searcher.shared.budget.is_spent(&trend) {
                 break;
             }
         }
@@ -89,7 +89,7 @@ impl<R: RuleKind> Root<'_, R> {
         }
         self.depth = depth;
         let counts = self.counts();
-        self.searcher.with.watcher.progress(&|| findings(&self.moves, self.lines, &counts));
+        self.searcher.shared.observer.progress(&|| findings(&self.moves, self.lines, &counts));
         true
     }
 
@@ -104,7 +104,7 @@ impl<R: RuleKind> Root<'_, R> {
     fn aspire(&mut self, first: usize, depth: u32) {
         let guess = self.moves[first].score;
         let mut width =
-            if depth < 4 || is_proven(guess) { 2 * INFINITY } else { self.searcher.with.params.aspiration };
+            if depth < 4 || is_proven(guess) { 2 * INFINITY } else { self.searcher.shared.params.aspiration };
         let (mut alpha, mut beta) = ((guess - width).max(-INFINITY), (guess + width).min(INFINITY));
         loop {
             let score = self.search_moves(first, alpha, beta, depth as Depth * PLY);
@@ -168,24 +168,29 @@ impl<R: RuleKind> Root<'_, R> {
         best_score
     }
 
-    /// The score of the move `at`, the `count`th tried, with its liking. `None` if the search was stopped.
+    /// The score of the move `at`, the `count`th tried, with its bonus. `None` if the search was stopped.
     fn search_move(&mut self, at: usize, count: i32, node: &Node) -> Option<i32> {
         let (searcher, root_move) = (&mut self.searcher, &mut self.moves[at]);
         if searcher.position.threat(root_move.candidate.cell, searcher.position.side()) == Threat::Five {
             searcher.plies[1].line.clear();
             return Some(win_at(1));
         }
-        let [alpha, beta] = [node.alpha, node.beta].map(|bound| shifted(bound, -root_move.liking));
+        let [alpha, beta] = [node.alpha, node.beta].map(|bound| shifted(bound, -root_move.bonus));
         let node = Node { alpha, beta, ..*node };
         let nodes_before = searcher.nodes;
         let score = searcher.search_move(&node, root_move.candidate, count, 0);
         root_move.nodes += searcher.nodes - nodes_before;
-        (!searcher.stopped).then(|| shifted(score, root_move.liking))
+        (!searcher.stopped).then(|| shifted(score, root_move.bonus))
     }
 
-    fn counts(&self) -> Findings {
+    fn counts(&self) -> SearchResult {
         let (depth, nodes) = (self.depth, self.searcher.nodes);
-        Findings { depth, deepest: depth.max(self.searcher.deepest as u32), nodes, ..Findings::default() }
+        SearchResult {
+            depth,
+            deepest: depth.max(self.searcher.deepest as u32),
+            nodes,
+            ..SearchResult::default()
+        }
     }
 }
 
@@ -193,14 +198,18 @@ fn shifted(score: i32, amount: i32) -> i32 {
     if is_proven(score) { score } else { score + amount }
 }
 
-fn findings(moves: &[RootMove], lines: usize, counts: &Findings) -> Findings {
+fn findings(moves: &[RootMove], lines: usize, counts: &SearchResult) -> SearchResult {
     let variation = |root_move: &RootMove| Variation {
-        score: Score::from_raw(shifted(root_move.score, -root_move.liking)),
+        score: Score::from_raw(shifted(root_move.score, -root_move.bonus)),
         moves: root_move.line.iter().map(|cell| cell.point()).collect(),
     };
     let refuted = moves
         .iter()
         .filter(|root_move| root_move.is_refuted)
         .map(|root_move| root_move.candidate.cell.point());
-    Findings { lines: moves[..lines].iter().map(variation).collect(), refuted: refuted.collect(), ..*counts }
+    SearchResult {
+        lines: moves[..lines].iter().map(variation).collect(),
+        refuted: refuted.collect(),
+        ..*counts
+    }
 }

@@ -15,18 +15,18 @@ pub struct Query {
     pub extra_lines: usize,
     /// Not to be played now, unless nothing else is legal.
     pub banned: Vec<Point>,
-    /// Seeds a small liking for each move, so that equal moves take turns.
-    pub whim: Option<u64>,
+    /// Seeds a small bonus for each move, so that equal moves take turns.
+    pub variety_seed: Option<u64>,
 }
 
-/// The largest liking: two points in a hundred of the win rate.
-const MAX_LIKING: i32 = 16;
+/// The largest bonus: two points in a hundred of the win rate.
+const MAX_BONUS: i32 = 16;
 
 pub(super) struct RootMove {
     pub candidate: Candidate,
-    /// From the last time that it was best, its liking included.
+    /// From the last time that it was best, its bonus included.
     pub score: i32,
-    pub liking: i32,
+    pub bonus: i32,
     pub line: Line,
     pub nodes: u64,
     pub is_refuted: bool,
@@ -50,8 +50,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         let mut lists =
             choices.map(|(cells, threatened)| (self.legal_root_moves(&cells, threatened), threatened));
         let (mut moves, threatened) = lists.find(|(moves, _)| !moves.is_empty()).unwrap_or_default();
-        if let Some(mut rng) = query.whim.map(fastrand::Rng::with_seed) {
-            moves.iter_mut().for_each(|root_move| root_move.liking = rng.i32(0..=MAX_LIKING));
+        if let Some(mut rng) = query.variety_seed.map(fastrand::Rng::with_seed) {
+            moves.iter_mut().for_each(|root_move| root_move.bonus = rng.i32(0..=MAX_BONUS));
         }
         // A static win leads from the start, in case no time is left to search.
         if let Some(win) = self.position.static_win()
@@ -90,7 +90,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         let root_move = |each: &crate::eval::RatedMove| RootMove {
             candidate: Candidate { cell: each.cell(), gap: rated[0].prior() - each.prior() },
             score: self.plies[0].eval,
-            liking: 0,
+            bonus: 0,
             line: Line::from_iter([each.cell()]),
             nodes: 0,
             is_refuted: false,

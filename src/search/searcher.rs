@@ -7,19 +7,19 @@ use arrayvec::ArrayVec;
 use super::claims::Claims;
 use super::picker::MoveList;
 use super::teamwork::{Answer, Question};
-use super::{Budget, History, MAX_PLY, Params, Table, Watcher};
-use crate::eval::{Evaluator, Judge};
+use super::{Budget, History, MAX_PLY, Observer, Params, TranspositionTable};
+use crate::eval::{EvalConfig, Evaluator};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};
 
 /// What a search borrows. Only the table and the claims are shared between threads.
 pub struct Resources<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub params: &'a Params,
     pub budget: &'a Budget,
-    pub judge: &'a Judge,
+    pub eval_config: &'a EvalConfig,
     pub history: &'a mut History,
-    pub watcher: &'a mut dyn Watcher,
+    pub observer: &'a mut dyn Observer,
     /// `None` for a thread that searches alone.
     pub claims: Option<&'a Claims>,
 }
@@ -49,7 +49,7 @@ const LONGEST_POLL_INTERVAL_IN_A_TEAM: u64 = 16;
 pub(super) struct Searcher<'a, R> {
     pub position: Position<R>,
     pub evaluator: Evaluator,
-    pub with: Resources<'a>,
+    pub shared: Resources<'a>,
     pub plies: Vec<PlyState>,
     /// Positions entered, each time that one is.
     pub nodes: u64,
@@ -63,16 +63,16 @@ pub(super) struct Searcher<'a, R> {
 }
 
 impl<'a, R: RuleKind> Searcher<'a, R> {
-    pub fn new(game: &Game, with: Resources<'a>) -> Self {
+    pub fn new(game: &Game, shared: Resources<'a>) -> Self {
         let position = Position::new(game);
-        let evaluator = with.judge.follow(&position, game.rule(), game.size());
+        let evaluator = shared.eval_config.evaluator(&position, game.rule(), game.size());
         let mut plies = Vec::new();
         plies.resize_with(MAX_PLY + 1, PlyState::default);
-        let next_poll = POLL_INTERVALS.0.min(with.budget.nodes);
+        let next_poll = POLL_INTERVALS.0.min(shared.budget.nodes);
         Self {
             position,
             evaluator,
-            with,
+            shared,
             plies,
             nodes: 0,
             deepest: 0,
@@ -99,7 +99,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     }
 
     fn enter(&mut self, cell: Cell) {
-        self.with.table.prefetch(self.position.key_after(cell));
+        self.shared.table.prefetch(self.position.key_after(cell));
         self.position.make(cell);
         self.deepest = self.deepest.max(self.ply());
         self.nodes += 1;
@@ -110,14 +110,14 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
 
     #[cold]
     fn poll(&mut self) {
-        let budget = self.with.budget;
+        let budget = self.shared.budget;
         let longest =
-            if self.with.claims.is_some() { LONGEST_POLL_INTERVAL_IN_A_TEAM } else { POLL_INTERVALS.1 };
+            if self.shared.claims.is_some() { LONGEST_POLL_INTERVAL_IN_A_TEAM } else { POLL_INTERVALS.1 };
         self.next_poll = (self.nodes + (self.nodes / 32).clamp(POLL_INTERVALS.0, longest)).min(budget.nodes);
         let has_had_a_look = self.nodes >= LEAST_NODES || self.began.elapsed() >= LONGEST_FOR_LEAST_NODES;
         if self.nodes >= budget.nodes
             || (has_had_a_look && budget.is_out_of_time())
-            || self.with.watcher.interrupts()
+            || self.shared.observer.interrupts()
         {
             (self.stopped, self.unwinding_to) = (true, None);
         } else if !self.stopped {

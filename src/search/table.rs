@@ -72,13 +72,13 @@ impl Slot {
 /// One cache line.
 type Bucket = [Slot; 4];
 
-pub struct Table {
+pub struct TranspositionTable {
     /// Mapped, so that pages cost neither time nor memory until they are used.
     memory: MmapMut,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub const MIN_BYTES: usize = 1 << 16;
 
     pub fn new(bytes: usize) -> io::Result<Self> {

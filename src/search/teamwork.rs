@@ -103,18 +103,18 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     /// How deep a table entry must be to settle a node of `depth`.
     #[inline]
     pub(super) fn settling_depth(&self, depth: Depth) -> Depth {
-        if self.with.claims.is_some() { tolerated(depth) } else { depth }
+        if self.shared.claims.is_some() { tolerated(depth) } else { depth }
     }
 
     /// The outermost node on the current line that no longer needs a search.
     pub(super) fn finished_elsewhere(&self) -> Option<Answer> {
-        self.with.claims?;
+        self.shared.claims?;
         let mut plies = self.plies[..self.ply()].iter().enumerate();
         plies.find_map(|(ply, state)| self.answer_to(state.question.as_ref()?, ply))
     }
 
     fn answer_to(&self, question: &Question, ply: usize) -> Option<Answer> {
-        let entry = self.with.table.probe(question.key, ply)?;
+        let entry = self.shared.table.probe(question.key, ply)?;
         question.is_answered_by(&entry).then_some(Answer { ply, score: entry.score })
     }
 
@@ -132,11 +132,11 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
             NodeKind::Pv => 1,
             NodeKind::All => 0,
         };
-        self.with.claims.filter(|_| node.depth >= LEAST_SHARED_DEPTH && count > searched_together)
+        self.shared.claims.filter(|_| node.depth >= LEAST_SHARED_DEPTH && count > searched_together)
     }
 
     fn is_taken(&self, cell: Cell) -> bool {
-        self.with.claims.is_some_and(|claims| claims.is_taken(self.position.key_after(cell)))
+        self.shared.claims.is_some_and(|claims| claims.is_taken(self.position.key_after(cell)))
     }
 
     /// The best line from here, as far as the table knows it.
@@ -160,7 +160,7 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         if position.static_win().is_some() {
             return None;
         }
-        let stored = self.with.table.probe(position.key(), position.ply()).map(|entry| entry.best);
+        let stored = self.shared.table.probe(position.key(), position.ply()).map(|entry| entry.best);
         let stored = stored.filter(|&cell| position.empty_cells().contains(cell));
         let has_four = position.has(!position.side(), Threat::Five);
         stored.or_else(|| has_four.then(|| position.legal_blocks().into_iter().flatten().next())?)

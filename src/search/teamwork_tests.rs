@@ -1,35 +1,35 @@
-//! Teamwork on one thread, so that it repeats: a teammate runs while the first search waits in its watcher.
+//! Teamwork on one thread, so that it repeats: a teammate runs while the first search waits in its observer.
 
 use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::agenda::{Agenda, Next};
 use super::claims::Claims;
+use super::move_loop::{MoveLoop, Next};
 use super::pruning::{Node, NodeKind};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::*;
-use crate::eval::Judge;
+use crate::eval::EvalConfig;
 use crate::game::testing::lively_game;
 use crate::game::{Game, Rule, Size, parse_moves};
 use crate::threat::{Cell, FreestyleKind, Position};
 
 struct Team {
-    table: Table,
+    table: TranspositionTable,
     claims: Claims,
 }
 
 impl Team {
     fn new() -> Self {
-        Self { table: Table::new(1 << 22).unwrap(), claims: Claims::default() }
+        Self { table: TranspositionTable::new(1 << 22).unwrap(), claims: Claims::default() }
     }
 
     fn with_member<T>(
         &self,
         game: &Game,
         (depth, nodes): (u32, u64),
-        watcher: &mut dyn Watcher,
+        observer: &mut dyn Observer,
         work: impl FnOnce(Resources) -> T,
     ) -> T {
         let budget = &Budget {
@@ -40,13 +40,14 @@ impl Team {
             depth,
             until_proven: true,
         };
-        let (tuning, judge, history) = (Tuning::default(), &Judge::default(), &mut History::default());
+        let (tuning, eval_config, history) =
+            (Tuning::default(), &EvalConfig::default(), &mut History::default());
         let (table, params, claims) = (&self.table, tuning.for_rule(game.rule()), Some(&self.claims));
-        work(Resources { table, params, budget, judge, history, watcher, claims })
+        work(Resources { table, params, budget, eval_config, history, observer, claims })
     }
 
-    fn search(&self, game: &Game, depth: u32, nodes: u64, watcher: &mut dyn Watcher) -> Findings {
-        self.with_member(game, (depth, nodes), watcher, |member| {
+    fn search(&self, game: &Game, depth: u32, nodes: u64, observer: &mut dyn Observer) -> SearchResult {
+        self.with_member(game, (depth, nodes), observer, |member| {
             root::search(game, &Query::default(), member)
         })
     }
@@ -56,7 +57,7 @@ fn quiet_game(rule: Rule) -> Game {
     Game::from_moves(rule, Size::default(), &parse_moves("l7l8l10k7").unwrap()).unwrap()
 }
 
-fn assert_playable(game: &Game, found: &Findings) {
+fn assert_playable(game: &Game, found: &SearchResult) {
     let mut game = game.clone();
     for &point in &found.lines[0].moves {
         assert!(game.is_legal(point), "{found:?} {game:?}");
@@ -144,9 +145,9 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
         let mut order = |kind: NodeKind, claimed: Option<Cell>, let_go_after: usize| {
             let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
             let node = Node { kind, ..node };
-            let mut agenda = Agenda::new(searcher.position.near_cells(), &node, searcher.with.params);
+            let mut move_loop = MoveLoop::new(searcher.position.near_cells(), &node, searcher.shared.params);
             let mut order = Vec::new();
-            while let Next::Move(candidate, count) = agenda.next(searcher, &node, false) {
+            while let Next::Move(candidate, count) = move_loop.next(searcher, &node, false) {
                 order.push((candidate.cell, count));
                 claim.take_if(|_| order.len() == let_go_after);
             }

@@ -134,7 +134,7 @@ fn answers_a_forced_move_at_once() {
 
 #[test]
 fn the_table_keeps_entries_and_recounts_proofs() {
-    let table = Table::new(0).unwrap();
+    let table = TranspositionTable::new(0).unwrap();
     let entry =
         Entry { best: Cell::from_index(700), score: win_at(9), eval: -3000, depth: 77, bound: Bound::Lower };
     table.store(1 << 60, 4, entry);

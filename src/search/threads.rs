@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::claims::Claims;
-use super::{Budget, Findings, Query, Resources, Score, root};
+use super::{Budget, Query, Resources, Score, SearchResult, root};
 use crate::game::Game;
 
 /// Tells the helpers to stop even if the main search unwinds.
@@ -16,8 +16,8 @@ impl Drop for StopOnDrop<'_> {
 }
 
 /// Searches a game that is not over, on this thread and on `helpers` more.
-pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> Findings {
-    let Resources { table, params, judge, budget, history, watcher, .. } = main;
+pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> SearchResult {
+    let Resources { table, params, eval_config, budget, history, observer, .. } = main;
     let claims = (helpers > 0).then(Claims::default);
     let claims = claims.as_ref();
     let budget = &Budget { nodes: budget.nodes.div_ceil(helpers as u64 + 1), ..budget.clone() };
@@ -30,26 +30,37 @@ pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> Fi
             // Threads that order their moves alike can use more of each other's results.
             let mut history = history.clone();
             let help = move || {
-                let (history, watcher) = (&mut history, &mut || is_over.load(Relaxed));
+                let (history, observer) = (&mut history, &mut || is_over.load(Relaxed));
                 root::search(
                     game,
                     query,
-                    Resources { table, params, budget: helper_budget, judge, history, watcher, claims },
+                    Resources {
+                        table,
+                        params,
+                        budget: helper_budget,
+                        eval_config,
+                        history,
+                        observer,
+                        claims,
+                    },
                 )
             };
             // If the system has no thread to give, the search goes on without it.
             std::thread::Builder::new().spawn_scoped(scope, help).ok()
         };
         let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-        let found =
-            root::search(game, query, Resources { table, params, budget, judge, history, watcher, claims });
+        let found = root::search(
+            game,
+            query,
+            Resources { table, params, budget, eval_config, history, observer, claims },
+        );
         drop(stop);
         helpers.into_iter().filter_map(|helper| helper.join().ok()).fold(found, merge)
     })
 }
 
 /// The better of two threads' findings, with the nodes of both.
-fn merge(main: Findings, helper: Findings) -> Findings {
+fn merge(main: SearchResult, helper: SearchResult) -> SearchResult {
     let nodes = main.nodes + helper.nodes;
     let prefers_helper = match (&main.lines[..], &helper.lines[..]) {
         ([ours], [theirs]) => match (ours.score, theirs.score) {
@@ -63,5 +74,5 @@ fn merge(main: Findings, helper: Findings) -> Findings {
         },
         _ => false,
     };
-    Findings { nodes, ..if prefers_helper { helper } else { main } }
+    SearchResult { nodes, ..if prefers_helper { helper } else { main } }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::fours::Fours;
 use super::zone;
-use crate::eval::{Evaluator, Judge, PRIOR_UNIT, RatedMove, win_rate};
+use crate::eval::{EvalConfig, Evaluator, PRIOR_UNIT, RatedMove, win_rate};
 use crate::game::{Color, Game};
 use crate::threat::{Cell, Position, RuleKind, Threat};
 
@@ -57,9 +57,9 @@ pub struct Threats<R> {
 }
 
 impl<R: RuleKind> Threats<R> {
-    pub fn new(game: &Game, judge: &Judge) -> Self {
+    pub fn new(game: &Game, eval_config: &EvalConfig) -> Self {
         let position = Position::new(game);
-        let evaluator = judge.follow(&position, game.rule(), game.size());
+        let evaluator = eval_config.evaluator(&position, game.rule(), game.size());
         let (nodes, deadline) = (FxHashMap::default(), Instant::now());
         Self {
             position,

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::action::Action;
 use super::thinker::{Job, Purpose};
 use crate::cli::convert::Form;
-use crate::cli::{diagram, files};
+use crate::cli::diagram;
 use crate::engine::{Analysis, Engine};
+use crate::files;
 use crate::game::{Color, Game, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

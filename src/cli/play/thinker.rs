@@ -48,10 +48,12 @@ impl Thinker {
         self.engine.set_level(level);
         // Seeded for each move, so that hints and undos change nothing.
         if let Some(seed) = self.seed {
-            self.engine.rng = crate::lab::rng_for(seed, job.game.moves().len() as u64);
+            self.engine.rng = crate::arena::workers::rng_for(seed, job.game.moves().len() as u64);
         }
-        let whim = matches!(job.purpose, Purpose::Move(_)).then(|| self.engine.rng.u64(..));
-        self.engine.examine(&job.game, &limits, &Query { whim, ..Query::default() }, &mut is_cancelled).ok()
+        let variety_seed = matches!(job.purpose, Purpose::Move(_)).then(|| self.engine.rng.u64(..));
+        self.engine
+            .examine(&job.game, &limits, &Query { variety_seed, ..Query::default() }, &mut is_cancelled)
+            .ok()
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::features::{MAX_TILES, REACH, Tiling};
-use super::head::{Survey, Vector};
+use super::head::{Activations, Vector};
 use super::model::RowPair;
 use super::{CONTEXT, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::RatedMove;
@@ -44,8 +44,8 @@ pub struct Accumulator {
     first_ply: usize,
     /// The steps up to this ply belong to the line being searched.
     trusted_ply: usize,
-    /// Before the first step and after each: the survey, and whether it has been made.
-    surveys: Vec<(Survey, bool)>,
+    /// Before the first step and after each: the activations, and whether it has been made.
+    activations: Vec<(Activations, bool)>,
     policy_weights: Vec<Vector>,
 }
 
@@ -68,7 +68,7 @@ impl Accumulator {
             steps: Vec::with_capacity(moves),
             first_ply: position.ply(),
             trusted_ply: position.ply(),
-            surveys: vec![(Survey::zeroed(), false)],
+            activations: vec![(Activations::zeroed(), false)],
             policy_weights: vec![Vector::zeroed(); MAX_TILES],
         };
         for cell in position.empty_cells().cells() {
@@ -103,7 +103,7 @@ impl Accumulator {
         moves: &mut [RatedMove],
     ) {
         self.catch_up(position);
-        if !self.surveys[self.steps.len()].1 {
+        if !self.activations[self.steps.len()].1 {
             self.value(position, &context());
         }
         self.simd.run(Priors(self, position.side(), threatened, moves));
@@ -132,9 +132,9 @@ impl Accumulator {
     #[inline(always)]
     fn advance(&mut self, stone: Cell, color: Color) {
         self.steps.push(Step { stone, color, versions: self.versions.len() });
-        match self.surveys.get_mut(self.steps.len()) {
+        match self.activations.get_mut(self.steps.len()) {
             Some((_, is_made)) => *is_made = false,
-            None => self.surveys.push((Survey::zeroed(), false)),
+            None => self.activations.push((Activations::zeroed(), false)),
         }
         let first_tile = self.tiles.len();
         self.tiles.extend_from_within(first_tile - self.tiling.count..);
@@ -217,10 +217,16 @@ impl Task for Value<'_> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> i32 {
         let Self(sums, mover, context) = self;
-        let (head, (survey, is_made)) = (&sums.network.head, &mut sums.surveys[sums.steps.len()]);
-        head.survey(kernel, &sums.tiles[sums.tiles.len() - sums.tiling.count..], mover, context, survey);
+        let (head, (activations, is_made)) = (&sums.network.head, &mut sums.activations[sums.steps.len()]);
+        head.activate(
+            kernel,
+            &sums.tiles[sums.tiles.len() - sums.tiling.count..],
+            mover,
+            context,
+            activations,
+        );
         *is_made = true;
-        head.value(kernel, survey, context)
+        head.value(kernel, activations, context)
     }
 }
 
@@ -234,7 +240,7 @@ impl Task for Priors<'_> {
         let Self(sums, mover, threatened, moves) = self;
         sums.network.policies[mover.index()].refine(
             kernel,
-            (&sums.surveys[sums.steps.len()].0, threatened),
+            (&sums.activations[sums.steps.len()].0, threatened),
             (&sums.tiling, &mut sums.policy_weights),
             |cell| &sums.versions[usize::from(sums.latest[cell.index()])],
             moves,

@@ -17,7 +17,7 @@ pub struct Vector(pub [[i16; CHANNELS]; 2]);
 
 /// What the value's layers make of a position. The policy reads it too.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Survey {
+pub struct Activations {
     pub tiles: [[i16; TILE_OUTPUTS]; MAX_TILES],
     pub first: [i16; HIDDEN],
 }
@@ -45,16 +45,16 @@ impl Head {
 
     /// Takes the sums of the tiles as far as the first hidden layer.
     #[inline(always)]
-    pub fn survey(
+    pub fn activate(
         &self,
         kernel: impl Kernel,
         tiles: &[Vector],
         mover: Color,
         context: &[i16; CONTEXT],
-        survey: &mut Survey,
+        activations: &mut Activations,
     ) {
         let (mut board, mut pooled) = ([[0i16; CHANNELS]; 2], [0i16; TILE_OUTPUTS]);
-        for (tile, kept) in tiles.iter().zip(&mut survey.tiles) {
+        for (tile, kept) in tiles.iter().zip(&mut activations.tiles) {
             let mut outputs = [0; TILE_OUTPUTS];
             self.tile[mover.index()].apply(kernel, tile.0.as_flattened(), &mut outputs);
             *kept = outputs;
@@ -73,14 +73,14 @@ impl Head {
         }
         inputs[WIDTH..][..TILE_OUTPUTS].copy_from_slice(&pooled);
         inputs[WIDTH + TILE_OUTPUTS..].copy_from_slice(context);
-        self.first.apply(kernel, &inputs, &mut survey.first);
+        self.first.apply(kernel, &inputs, &mut activations.first);
     }
 
     /// The log-odds of the mover's expected score, in units of a value.
     #[inline(always)]
-    pub fn value(&self, kernel: impl Kernel, survey: &Survey, context: &[i16; CONTEXT]) -> i32 {
+    pub fn value(&self, kernel: impl Kernel, activations: &Activations, context: &[i16; CONTEXT]) -> i32 {
         let mut second = [0; HIDDEN];
-        self.second.apply(kernel, &survey.first, &mut second);
+        self.second.apply(kernel, &activations.first, &mut second);
         softplus(self.outcome(kernel, 0, &second, context))
             - softplus(self.outcome(kernel, 1, &second, context))
     }

@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use super::head::Head;
 use super::policy::Policy;
 use super::{CHANNELS, Layers, Shape};
-use crate::eval::sealed::{Envelope, Opened, read_i16s, write_i16s};
+use crate::eval::envelope::{Envelope, Opened, read_i16s, write_i16s};
 use crate::eval::weights::Weights;
 use crate::game::{Color, Rule};
 

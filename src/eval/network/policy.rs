@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::dense::{Matrix, starting_sums, total};
 use super::features::Tiling;
-use super::head::{Survey, Vector};
+use super::head::{Activations, Vector};
 use super::layers::Layers;
 use super::{CHANNELS, HIDDEN, INPUT_ONE, TILE_OUTPUTS, WEIGHT_ONE, WIDTH};
 use crate::eval::RatedMove;
@@ -42,17 +42,17 @@ impl Policy {
     pub fn refine<'a>(
         &self,
         kernel: impl Kernel,
-        (survey, threatened): (&Survey, bool),
+        (activations, threatened): (&Activations, bool),
         (tiling, weights): (&Tiling, &mut [Vector]),
         sums_of: impl Fn(Cell) -> &'a Vector,
         moves: &mut [RatedMove],
     ) {
         let common =
-            self.from_board.add_products(kernel, self.biases[usize::from(threatened)], &survey.first);
+            self.from_board.add_products(kernel, self.biases[usize::from(threatened)], &activations.first);
         let mut tiles = moves.iter().fold(0u32, |tiles, rated| tiles | 1 << tiling.tile(rated.cell()));
         while tiles != 0 {
             let tile = tiles.trailing_zeros() as usize;
-            weights[tile] = narrowed(&self.from_tile.add_products(kernel, common, &survey.tiles[tile]));
+            weights[tile] = narrowed(&self.from_tile.add_products(kernel, common, &activations.tiles[tile]));
             tiles &= tiles - 1;
         }
         let shortcut = i32::from(self.shortcuts[usize::from(threatened)]);

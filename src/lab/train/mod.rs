@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::adam::annealed;
 use super::games::Record;
-use super::workers::progress_bar;
+use crate::arena::workers::progress_bar;
 use crate::eval::network::{Network, Shape};
 use crate::eval::weights::Weights;
 use crate::game::Rule;

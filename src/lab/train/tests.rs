@@ -4,7 +4,7 @@ use super::pass::POLICY_WEIGHT;
 use super::*;
 use crate::engine::Engine;
 use crate::eval::network::features::Tiling;
-use crate::eval::{Judge, PRIOR_UNIT, RatedMove, Source, VALUE_UNIT};
+use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, VALUE_UNIT};
 use crate::game::Size;
 use crate::lab::{labels, selfplay};
 use crate::threat::{RuleKind, for_rule};
@@ -83,8 +83,11 @@ fn integer_inference_matches_the_trainer() {
         let learner = Learner::new(record.rule, Some(&embedded), &mut Rng::with_seed(0));
         let network = Arc::new(learner.network(embedded.patterns.clone()));
         assert!(network.to_bytes() == embedded.to_bytes());
-        let (judge, mut pass, mut checked) =
-            (Judge { source: Source::Network(network), ..Judge::default() }, Pass::new(&learner.weights), 0);
+        let (eval_config, mut pass, mut checked) = (
+            EvalConfig { source: Source::Network(network), ..EvalConfig::default() },
+            Pass::new(&learner.weights),
+            0,
+        );
         let mut errors = Vec::new();
         labels::for_each::<R>(record, |position, label| {
             let value = pass.forward(&Sample::new(
@@ -94,7 +97,7 @@ fn integer_inference_matches_the_trainer() {
                 &embedded.patterns,
                 false,
             ));
-            let mut evaluator = judge.follow(position, record.rule, record.size);
+            let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
             let integer = evaluator.value(position);
             assert!(
                 (integer as f32 / VALUE_UNIT as f32 - value.clamp(-15.0, 15.0)).abs() < 0.08,

@@ -15,8 +15,8 @@ impl<W: Write> Session<'_, W> {
     /// Searches `lines` lines, and plays the best.
     pub(super) fn make_move(&mut self, lines: usize) -> Step {
         let game = self.game_to_play()?;
-        let whim = (self.settings.is_against_human && lines == 1).then(|| self.engine.rng.u64(..));
-        let query = Query { extra_lines: lines - 1, banned: self.banned.clone(), whim };
+        let variety_seed = (self.settings.is_against_human && lines == 1).then(|| self.engine.rng.u64(..));
+        let query = Query { extra_lines: lines - 1, banned: self.banned.clone(), variety_seed };
         let analysis = self.think(|engine, limits, monitor| {
             let analysis = engine.examine(&game, limits, &query, monitor)?;
             monitor.show(&analysis)?;

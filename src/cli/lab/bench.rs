@@ -2,7 +2,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::options::EngineOptions;
+use crate::cli::options::EngineOptions;
 use crate::lab::bench;
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::options::{BoardOptions, EngineOptions, RunOptions, count};
+use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
 use crate::engine::Limits;
 use crate::lab::tune::{self, Plan};
 use crate::search::Params;

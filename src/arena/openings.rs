@@ -23,7 +23,7 @@ const MAX_TRIES: usize = 20_000;
 
 /// The `index`th opening of `seed`.
 pub fn seeded(rule: Rule, size: Size, balance: Balance, seed: u64, index: u64) -> Result<Game> {
-    balanced(&mut Engine::new(), rule, size, balance, &mut super::rng_for(seed, index))
+    balanced(&mut Engine::new(), rule, size, balance, &mut super::workers::rng_for(seed, index))
 }
 
 pub fn balanced(

@@ -16,7 +16,7 @@ pub(super) enum Next {
     GiveUp,
 }
 
-pub(super) struct Agenda {
+pub(super) struct MoveLoop {
     picker: Picker,
     move_limit: i32,
     gap_limit: i32,
@@ -27,7 +27,7 @@ pub(super) struct Agenda {
     postponed: Postponed,
 }
 
-impl Agenda {
+impl MoveLoop {
     pub fn new(cells: CellSet, node: &Node, params: &Params) -> Self {
         Self {
             picker: Picker::new(cells, node.threatened, node.table_move),
@@ -44,7 +44,7 @@ impl Agenda {
     pub fn next<R: RuleKind>(&mut self, searcher: &mut Searcher<R>, node: &Node, all_lost: bool) -> Next {
         self.is_closed |= !all_lost && self.count >= self.move_limit;
         loop {
-            let is_impatient = self.count >= self.move_limit + searcher.with.params.patience;
+            let is_impatient = self.count >= self.move_limit + searcher.shared.params.patience;
             if let Some((candidate, count)) = self.postponed.take(searcher, self.is_closed || is_impatient) {
                 return Next::Move(candidate, count);
             } else if self.is_closed {

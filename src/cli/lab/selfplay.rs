@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{BoardOptions, EngineOptions, RunOptions, count};
+use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
 use crate::lab::selfplay::{self, Plan};
 
 #[derive(clap::Args)]

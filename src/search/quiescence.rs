@@ -10,8 +10,8 @@ use crate::threat::{Cell, RuleKind, Threat};
 
 impl<R: RuleKind> Searcher<'_, R> {
     /// The side to move has no static win and no four to answer.
-    pub(super) fn horizon(&mut self, alpha: i32, beta: i32) -> i32 {
-        let entry = self.with.table.probe(self.position.key(), self.ply());
+    pub(super) fn quiescence(&mut self, alpha: i32, beta: i32) -> i32 {
+        let entry = self.shared.table.probe(self.position.key(), self.ply());
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && settles(entry, beta, 0)) {
             return entry.score;
         }
@@ -30,7 +30,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         if entry.is_some_and(|entry| entry.bounds(false) && !is_win(entry.score)) {
             return eval;
         }
-        let give_up_at = self.nodes + self.with.params.vcf_nodes as u64;
+        let give_up_at = self.nodes + self.shared.params.vcf_nodes as u64;
         let Some((cell, plies)) = self.attack_with_fours(Cell::NONE, give_up_at) else {
             if !self.stopped && entry.is_none_or(|entry| entry.depth == 0) {
                 self.store_leaf(eval, eval, Bound::Exact, Cell::NONE);
@@ -43,7 +43,11 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 
     pub(super) fn store_leaf(&self, score: i32, eval: i32, bound: Bound, best: Cell) {
-        self.with.table.store(self.position.key(), self.ply(), Entry { best, score, eval, depth: 0, bound });
+        self.shared.table.store(
+            self.position.key(),
+            self.ply(),
+            Entry { best, score, eval, depth: 0, bound },
+        );
     }
 
     /// A four that wins, and the ply of the five. After the first, each must build on the `last`.

@@ -32,13 +32,20 @@ impl Tally {
     pub fn score(&self) -> f64 {
         self.mean_and_variance(0.0).0
     }
+
+    /// The estimate, then the ends of its 95% interval.
+    pub fn elo(&self) -> [f64; 3] {
+        let (mean, variance) = self.mean_and_variance(0.0);
+        let margin = 1.96 * variance.sqrt();
+        [mean, mean - margin, mean + margin].map(elo_of)
+    }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mean, variance) = self.mean_and_variance(0.0);
-        let ([lost, drawn, won], margin) = (self.games, 1.96 * variance.sqrt());
-        let [elo, low, high] = [mean, mean - margin, mean + margin].map(elo_of);
+        let [lost, drawn, won] = self.games;
+        let [elo, low, high] = self.elo();
+        let mean = self.score();
         write!(f, "+{won} ={drawn} -{lost}, {:.1}%, Elo {elo:+.0} [{low:+.0}, {high:+.0}]", 100.0 * mean)
     }
 }

@@ -11,7 +11,7 @@ pub struct Variation {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Findings {
+pub struct SearchResult {
     /// Best first. Empty if every move is a foul.
     pub lines: Vec<Variation>,
     /// Moves proven to lose.
@@ -21,15 +21,15 @@ pub struct Findings {
     pub nodes: u64,
 }
 
-pub trait Watcher {
+pub trait Observer {
     /// Polled at least every few hundred nodes; true ends the search.
     fn interrupts(&mut self) -> bool;
 
     /// Told of each whole iteration; `findings` gathers it.
-    fn progress(&mut self, _findings: &dyn Fn() -> Findings) {}
+    fn progress(&mut self, _findings: &dyn Fn() -> SearchResult) {}
 }
 
-impl<F: FnMut() -> bool> Watcher for F {
+impl<F: FnMut() -> bool> Observer for F {
     fn interrupts(&mut self) -> bool {
         self()
     }

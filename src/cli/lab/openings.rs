@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::options::{BoardOptions, RunOptions, count};
+use crate::arena::openings::{Balance, seeded};
+use crate::arena::workers;
+use crate::cli::options::{BoardOptions, RunOptions, count};
 use crate::game::format_moves;
-use crate::lab::openings::{Balance, seeded};
-use crate::lab::workers;
 
 #[derive(clap::Args)]
 pub struct Args {

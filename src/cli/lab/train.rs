@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::files;
 use crate::eval::network::Network;
 use crate::eval::weights::Weights;
+use crate::files;
 use crate::game::Rule;
 use crate::lab::games;
 use crate::lab::train::{self, Epoch, Plan, curve};

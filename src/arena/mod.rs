@@ -2,17 +2,18 @@
 
 mod brain;
 mod duel;
+pub mod openings;
 pub mod stats;
+pub mod workers;
 
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
 
-use super::openings::{self, Balance};
-use super::workers;
 use crate::game::{Color, Game, Rule, Size};
 use brain::Brain;
 pub use duel::{Conditions, Entrant, Played};
+use openings::Balance;
 use stats::{Sprt, Tally};
 
 pub struct Plan {

@@ -46,3 +46,9 @@ pub fn run<I: Sync, T: Send, W: FnMut(&I) -> Result<T>>(
     bar.finish_and_clear();
     result
 }
+
+/// The generator for one piece of a seeded run, the same however the run is split up.
+pub fn rng_for(seed: u64, index: u64) -> fastrand::Rng {
+    let stream = fastrand::Rng::with_seed(seed).u64(..);
+    fastrand::Rng::with_seed(fastrand::Rng::with_seed(stream ^ index).u64(..))
+}

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::files;
 use crate::eval::weights::Weights;
+use crate::files;
 use crate::game::Rule;
 use crate::lab::{fit, games};
 

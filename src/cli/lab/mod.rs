@@ -1,0 +1,39 @@
+//! The subcommands that measure the engine and make its weights.
+
+mod bench;
+mod fit;
+mod openings;
+mod selfplay;
+mod train;
+mod tune;
+
+use std::io::Write;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Search a fixed set of positions; print nodes, nodes/s and a signature
+    Bench(bench::Args),
+    /// Print random openings that a search finds balanced
+    Openings(openings::Args),
+    /// Record games of the engine against itself, or resume doing so
+    Selfplay(selfplay::Args),
+    /// Fit pattern weights to self-play games
+    Fit(fit::Args),
+    /// Train a network on self-play games
+    Train(train::Args),
+    /// Tune the search parameters by SPSA
+    Tune(tune::Args),
+}
+
+impl Command {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        match self {
+            Self::Bench(args) => args.run(out),
+            Self::Openings(args) => args.run(out),
+            Self::Selfplay(args) => args.run(out),
+            Self::Fit(args) => args.run(out),
+            Self::Train(args) => args.run(out),
+            Self::Tune(args) => args.run(out),
+        }
+    }
+}
