@@ -22,6 +22,8 @@
 //! ```
 
 // Each module uses only those above it.
+mod clock;
+
 mod game;
 
 pub mod record;
@@ -53,7 +55,9 @@ mod cli;
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
 pub use engine::{Analysis, Engine, Limits};
-pub use game::{Color, Foul, Game, GameError, Outcome, Point, Rule, Size};
+pub use game::{
+    Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,
+};
 pub use search::Score;
 #[cfg(fuzzing)]
 #[doc(hidden)]

@@ -34,6 +34,7 @@ fn judge(name: &str, game: &Game) -> Answer {
         Some(Outcome::Foul(_, Foul::DoubleFour)) => (Some("double four"), &[][..]),
         Some(Outcome::Foul(_, Foul::DoubleThree)) => (Some("double three"), &[][..]),
         Some(Outcome::FullBoard) => (Some("full board"), &[][..]),
+        Some(Outcome::BothPassed) => (Some("both passed"), &[][..]),
     };
     let (forbidden, moves) = (game.forbidden_points(), game.moves().len());
     let fouls = if forbidden.is_empty() {

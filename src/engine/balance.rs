@@ -1,8 +1,9 @@
 //! Stones that bring the score close to a target, for openings that either side could take.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Engine, Limits};
+use crate::clock::Instant;
 use crate::eval;
 use crate::game::{Game, Point};
 use crate::search::{Observer, Query, Score, typical_nodes};

@@ -1,7 +1,8 @@
 //! What a caller allows a search, and how clocks become a budget for one move.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::game::Game;
 use crate::search::{Budget, MAX_DEPTH};
 

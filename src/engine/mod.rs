@@ -15,7 +15,6 @@ mod tests;
 
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 pub use analysis::Analysis;
 pub use limits::Limits;
@@ -24,6 +23,7 @@ pub use solver::{Task, Verdict};
 use storage::Storage;
 pub use swap2::Swap2Choice;
 
+use crate::clock::Instant;
 use crate::eval::{self, EvalConfig};
 use crate::game::{Game, GameError, Rule, Size};
 use crate::search::{self, Observer, Query, Resources, Score, SearchResult, Tuning, Variation};

@@ -1,8 +1,9 @@
 //! Solving a position: the threat solvers and the main search take turns, and a proof is built from both.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Engine, Limits};
+use crate::clock::Instant;
 use crate::game::{Game, GameError, Point};
 use crate::proof::Proof;
 use crate::search::Score;

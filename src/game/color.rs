@@ -1,7 +1,17 @@
 use std::fmt;
 use std::ops::Not;
+use std::str::FromStr;
+
+use super::GameError;
 
 /// A side. `!color` is its opponent.
+///
+/// ```
+/// use fivefold::Color;
+///
+/// assert_eq!("black".parse(), Ok(Color::Black));
+/// assert_eq!((!Color::Black).to_string(), "White");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     /// Moves first.
@@ -31,9 +41,18 @@ impl Not for Color {
 
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+        f.pad(match self {
             Self::Black => "Black",
             Self::White => "White",
         })
+    }
+}
+
+impl FromStr for Color {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let found = Self::BOTH.into_iter().find(|color| color.to_string().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| GameError::NotAColor(text.chars().take(20).collect()))
     }
 }

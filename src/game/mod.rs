@@ -4,10 +4,12 @@ mod board;
 mod color;
 mod error;
 mod foul;
-mod history;
+mod moves;
 mod outcome;
 mod point;
 mod rule;
+mod state;
+mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -17,8 +19,10 @@ pub(crate) use board::Board;
 pub use color::Color;
 pub use error::GameError;
 pub use foul::Foul;
-pub use history::Game;
+pub use moves::{Move, parse_moves};
+pub(crate) use moves::{format_moves, split_moves};
 pub use outcome::Outcome;
 pub use point::{Point, Size};
-pub(crate) use point::{format_moves, parse_moves, split_moves};
 pub use rule::Rule;
+pub use state::Game;
+pub use symmetry::{PositionKey, Symmetry};

@@ -12,6 +12,8 @@ pub enum Outcome {
     Foul(Point, Foul),
     /// No empty point is left.
     FullBoard,
+    /// Both sides passed, one after the other.
+    BothPassed,
 }
 
 impl Outcome {
@@ -20,7 +22,7 @@ impl Outcome {
         match self {
             Self::Row(winner, _) => Some(*winner),
             Self::Foul(..) => Some(Color::White),
-            Self::FullBoard => None,
+            Self::FullBoard | Self::BothPassed => None,
         }
     }
 }
@@ -34,6 +36,7 @@ impl fmt::Display for Outcome {
             }
             Self::Foul(point, foul) => write!(f, "White wins by Black's foul at {point}, {foul}"),
             Self::FullBoard => f.write_str("a draw, the board is full"),
+            Self::BothPassed => f.write_str("a draw, both sides passed"),
         }
     }
 }

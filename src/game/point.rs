@@ -29,8 +29,8 @@ impl Point {
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (b'a'..=b'z').nth(usize::from(self.x)) {
-            Some(letter) => write!(f, "{}{}", char::from(letter), u32::from(self.y) + 1),
-            None => write!(f, "({},{})", self.x, self.y),
+            Some(letter) => f.pad(&format!("{}{}", char::from(letter), u32::from(self.y) + 1)),
+            None => f.pad(&format!("({},{})", self.x, self.y)),
         }
     }
 }
@@ -51,27 +51,15 @@ impl FromStr for Point {
     }
 }
 
-/// Reads moves such as `h8i9`, packed or set apart by spaces or commas.
-pub(crate) fn parse_moves(text: &str) -> Result<Vec<Point>, GameError> {
-    text.split(|c: char| c.is_whitespace() || c == ',').flat_map(split_moves).map(str::parse).collect()
-}
-
-/// Cuts packed moves apart before each letter.
-pub(crate) fn split_moves(mut word: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let next_letter =
-            word.char_indices().skip_while(|(_, c)| c.is_alphabetic()).find(|(_, c)| c.is_alphabetic());
-        let point;
-        (point, word) = word.split_at(next_letter.map_or(word.len(), |(at, _)| at));
-        (!point.is_empty()).then_some(point)
-    })
-}
-
-pub(crate) fn format_moves(moves: &[Point], separator: &str) -> String {
-    moves.iter().map(Point::to_string).collect::<Vec<_>>().join(separator)
-}
-
 /// The dimensions of a board, each from 5 to 22. The default is 15x15.
+///
+/// ```
+/// use fivefold::Size;
+///
+/// assert_eq!("22x9".parse(), Size::new(22, 9));
+/// assert_eq!("19".parse::<Size>()?.to_string(), "19x19");
+/// # Ok::<(), fivefold::GameError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     width: u8,
@@ -111,15 +99,22 @@ impl Size {
         point.x < self.width && point.y < self.height
     }
 
-    pub(crate) const fn area(self) -> usize {
+    pub(super) const fn transposed(self) -> Self {
+        Self { width: self.height, height: self.width }
+    }
+
+    /// The number of points.
+    pub const fn area(self) -> usize {
         self.width() * self.height()
     }
 
-    pub(crate) const fn centre(self) -> Point {
+    /// The middle point; on a side of even length, the later of the two.
+    pub const fn centre(self) -> Point {
         Point::new(self.width / 2, self.height / 2)
     }
 
-    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+    /// Every point, row by row from `a1`.
+    pub fn points(self) -> impl Iterator<Item = Point> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point::new(x, y)))
     }
 }
@@ -132,11 +127,10 @@ impl Default for Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+        f.pad(&format!("{}x{}", self.width, self.height))
     }
 }
 
-/// Reads `15` or `22x9`.
 impl FromStr for Size {
     type Err = GameError;
 

@@ -3,7 +3,14 @@ use std::str::FromStr;
 
 use super::{Color, GameError};
 
-/// What wins a game.
+/// What wins a game. As text it is its name in small letters; any case is read.
+///
+/// ```
+/// use fivefold::Rule;
+///
+/// assert_eq!("Renju".parse(), Ok(Rule::Renju));
+/// assert_eq!(Rule::Caro6.to_string(), "caro6");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
@@ -69,7 +76,7 @@ impl Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        f.pad(self.name())
     }
 }
 

@@ -118,3 +118,13 @@ pub fn wins_by_fours(board: &Board, rule: Rule, color: Color, plies: usize) -> b
                 .empty_points()
                 .any(|point| is_four(point) && move_wins(board, rule, color, point, plies)))
 }
+
+/// Settings for `cases` property tests that are the same on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,4 +1,6 @@
-use super::testing::{composed, lively_game, points};
+use proptest::prelude::*;
+
+use super::testing::{composed, lively_game, points, seeded};
 use super::*;
 
 fn wins(rule: Rule, mover: Color, own: &str, other: &str, point: &str) -> bool {
@@ -102,4 +104,94 @@ fn text_forms_are_read_or_refused() {
     assert_eq!("22x5".parse(), Size::new(22, 5));
     assert!(["4", "23", "15x", "-1"].iter().all(|bad| bad.parse::<Size>().is_err()));
     assert!(Rule::ALL.iter().all(|rule| rule.to_string().to_uppercase().parse() == Ok(*rule)));
+}
+
+#[test]
+fn a_pass_hands_over_the_turn_and_two_in_a_row_draw() {
+    let mut game = Game::from_moves(Rule::Renju, Size::default(), &points("h8")).unwrap();
+    game.pass().unwrap();
+    game.play("i9".parse().unwrap()).unwrap();
+    assert_eq!(game.stone("i9".parse().unwrap()), Some(Color::Black));
+    game.pass().unwrap();
+    assert_eq!(game.outcome(), None);
+    game.pass().unwrap();
+    assert_eq!(game.pass(), Err(GameError::GameOver(Outcome::BothPassed)));
+    assert!(!game.is_legal(Point::new(0, 0)));
+    assert_eq!((game.moves(), game.history().len()), (&points("h8i9")[..], 5));
+
+    assert_eq!(game.undo_move(), Some(Move::Pass));
+    assert_eq!((game.outcome(), game.to_move()), (None, Color::Black));
+    assert_eq!(game.undo(), "i9".parse().ok());
+    assert_eq!(game.history(), ["h8", "PASS"].map(|text| text.parse().unwrap()));
+}
+
+#[test]
+fn each_symmetry_moves_a_point_as_its_name_says() {
+    let size = Size::new(9, 5).unwrap();
+    let images = Symmetry::ALL.map(|symmetry| symmetry.apply(Point::new(1, 0), size).unwrap());
+    assert_eq!(images[..], points("b1 a8 h5 e2 h1 b5 a2 e8"));
+    assert_eq!(Symmetry::Identity.apply(Point::new(0, 5), size), None);
+}
+
+#[test]
+fn the_canonical_key_tells_apart_what_no_symmetry_joins() {
+    let keys = [
+        composed(Rule::Renju, "h8j7", "i9", Color::White),
+        composed(Rule::Renju, "h8j7", "i9", Color::Black),
+        composed(Rule::Standard, "h8j7", "i9", Color::White),
+        composed(Rule::Renju, "h8i9", "j7", Color::White),
+        composed(Rule::Renju, "i8k7", "j9", Color::White),
+        Game::from_moves(Rule::Renju, Size::new(15, 16).unwrap(), &points("h8i9j7")).unwrap(),
+    ]
+    .map(|game| game.canonical_key());
+    assert_eq!(keys.iter().collect::<std::collections::HashSet<_>>().len(), keys.len());
+}
+
+/// A small board, so that rows and fouls happen. Turns that are refused are left out.
+fn any_game() -> impl Strategy<Value = Game> {
+    let turn = prop::option::weighted(0.95, (0..9u8, 0..9u8));
+    let turns = prop::collection::vec(turn, 0..90);
+    (prop::sample::select(&Rule::ALL[..]), 5..9usize, 5..9usize, turns).prop_map(
+        |(rule, width, height, turns)| {
+            let mut game = Game::new(rule, Size::new(width, height).unwrap());
+            for turn in turns {
+                let _ = game.play_move(turn.map_or(Move::Pass, |(x, y)| Point::new(x, y).into()));
+            }
+            game
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_transformed_game_is_the_game_of_its_moves(game in any_game()) {
+        for symmetry in Symmetry::ALL {
+            let image = game.transformed(symmetry);
+            let mut replayed = Game::new(game.rule(), image.size());
+            image.history().iter().try_for_each(|&turn| replayed.play_move(turn))?;
+            prop_assert!(replayed.stones().eq(image.stones()));
+            prop_assert_eq!(replayed.outcome().map(Outcome::winner), game.outcome().map(Outcome::winner));
+            prop_assert_eq!(&image.transformed(symmetry.inverse()), &game);
+        }
+    }
+
+    #[test]
+    fn every_image_has_one_key_and_one_canonical_board(game in any_game()) {
+        let canonical_board = |game: &Game| game.transformed(game.canonical_symmetry()).board().clone();
+        for image in Symmetry::ALL.map(|symmetry| game.transformed(symmetry)) {
+            prop_assert_eq!(image.canonical_key(), game.canonical_key());
+            prop_assert_eq!(canonical_board(&image), canonical_board(&game));
+        }
+    }
+
+    #[test]
+    fn undoing_turns_retraces_a_game(mut game in any_game()) {
+        while game.undo_move().is_some() {
+            let mut replayed = Game::new(game.rule(), game.size());
+            game.history().iter().try_for_each(|&turn| replayed.play_move(turn))?;
+            prop_assert_eq!(&replayed, &game);
+        }
+    }
 }

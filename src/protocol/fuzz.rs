@@ -1,13 +1,12 @@
 //! What must hold for any input at all; shared by the fuzzer and the tests.
 
-use std::time::Instant;
-
 use super::command::Command;
 use super::inbox::{Inbox, Letter};
 use super::parser::Parser;
 use super::session::Session;
 use super::settings::Setting;
 use super::yixin::Yixin;
+use crate::clock::Instant;
 use crate::engine::Engine;
 
 const MAX_COMMANDS: usize = 500;

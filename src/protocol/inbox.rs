@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::command::Command;
 use super::parser::Parser;
 use super::settings::Setting;
 use super::yixin::Yixin;
+use crate::clock::Instant;
 
 /// Reading pauses while this many commands wait.
 const CAPACITY: usize = 4096;

@@ -1,10 +1,11 @@
 //! The protocol's part in a running search: it listens to the inbox and shows progress.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::inbox::{Inbox, Urge};
 use super::voice::Voice;
+use crate::clock::Instant;
 use crate::engine::Analysis;
 use crate::game::Point;
 use crate::search::{Observer, SearchResult};

@@ -1,9 +1,10 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::command::Command;
 use super::fuzz::check_session;
 use super::inbox::{Inbox, Letter, Urge};
 use super::settings::{Setting, Settings};
+use crate::clock::Instant;
 use crate::engine::Limits;
 
 pub(super) fn replies(input: &str) -> Vec<String> {

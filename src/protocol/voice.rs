@@ -41,7 +41,7 @@ impl<W: Write> Voice<W> {
                 Outcome::Row(*color, row.iter().map(|&point| self.shown(point)).collect())
             }
             Outcome::Foul(point, foul) => Outcome::Foul(self.shown(*point), *foul),
-            Outcome::FullBoard => Outcome::FullBoard,
+            Outcome::FullBoard | Outcome::BothPassed => outcome.clone(),
         }
     }
 

@@ -1,6 +1,8 @@
 //! When one search must stop.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::Instant;
 
 /// About how many nodes one thread searches in `time`. For sizing work, never for keeping a clock.
 pub fn typical_nodes(time: Duration) -> u64 {

@@ -1,7 +1,5 @@
 //! Teamwork on one thread, so that it repeats: a teammate runs while the first search waits in its observer.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 
 use super::claims::Claims;
@@ -10,6 +8,7 @@ use super::pruning::{Node, NodeKind};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::*;
+use crate::clock::Instant;
 use crate::eval::EvalConfig;
 use crate::game::testing::lively_game;
 use crate::game::{Game, Rule, Size, parse_moves};

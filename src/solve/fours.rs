@@ -1,9 +1,8 @@
 //! Wins by continuous fours: a depth-first search that remembers its failures.
 
-use std::time::Instant;
-
 use rustc_hash::FxHashSet;
 
+use crate::clock::Instant;
 use crate::game::Point;
 use crate::proof::Proof;
 use crate::threat::{Cell, LineClass, Position, RuleKind, Threat};

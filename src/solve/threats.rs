@@ -3,12 +3,11 @@
 //! A move is a threat if the attacker would have a connected series of fours after a pass. The network
 //! sets the first proof and disproof numbers, so that likely moves in promising positions come first.
 
-use std::time::Instant;
-
 use rustc_hash::FxHashMap;
 
 use super::fours::Fours;
 use super::zone;
+use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator, PRIOR_UNIT, RatedMove, win_rate};
 use crate::game::{Color, Game};
 use crate::threat::{Cell, Position, RuleKind, Threat};

@@ -4,13 +4,13 @@ mod dialect;
 mod thinking;
 
 use std::io::{self, Write};
-use std::time::Instant;
 
 use super::command::Command;
 use super::inbox::Inbox;
 use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
 use super::voice::Voice;
+use crate::clock::Instant;
 use crate::engine::Engine;
 use crate::game::{Game, Point};
 

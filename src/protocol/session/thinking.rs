@@ -1,9 +1,10 @@
 //! The commands that search.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Halt, Session, Step};
+use crate::clock::Instant;
 use crate::engine::{Engine, Limits, Swap2Choice};
 use crate::game::{Game, Outcome, Point};
 use crate::protocol::inbox::Urge;
