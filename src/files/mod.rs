@@ -1,10 +1,20 @@
 //! Reading and writing whole files, with errors that name them.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
+mod identity;
+mod kind;
+mod output;
+#[cfg(test)]
+mod tests;
+
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+
+pub use kind::Kind;
+#[allow(unused_imports)]
+pub use output::{Output, Outputs};
 
 /// Far above any weight, opening or result file.
 const MAX_BYTES: u64 = 256 << 20;
@@ -18,10 +28,12 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_up_to(File::open(path)?, limit)
 }
 
-pub fn read_up_to(source: impl Read, limit: u64) -> Result<Vec<u8>> {
+pub fn read_up_to(mut source: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(1 << 12);
-    source.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, "larger than the limit of {} MB", limit >> 20);
+    source.by_ref().take(limit).read_to_end(&mut bytes)?;
+    // One byte more in the buffer would double it.
+    let is_whole = (bytes.len() as u64) < limit || source.read(&mut [0])? == 0;
+    ensure!(is_whole, "larger than the limit of {} MB", limit >> 20);
     Ok(bytes)
 }
 
@@ -38,27 +50,12 @@ pub fn read_lines<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<V
     })
 }
 
-/// Replaces the file in one step, so that it is never seen half-written.
+/// Writes a file that no check came before.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        // A device or a pipe cannot be replaced, and a link should keep pointing at its file.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return Ok(fs::write(path, bytes)?);
-        }
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map_err(|failure| failure.error)?;
-        anyhow::Ok(())
-    };
-    write().with_context(|| path.display().to_string())
+    Outputs::new([""; 0]).check(path, Kind::of(bytes).unwrap_or(Kind::Report))?.write(bytes)
 }
 
 /// Refuses an output that would replace one of the inputs.
 pub fn ensure_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
-    let is_input = inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target));
-    ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
-    Ok(())
+    Outputs::new(inputs).claim(output)
 }

@@ -1,0 +1,70 @@
+//! What a file holds, as far as its first bytes tell.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Enough to pass the stones that a proof sets up before its `FP`.
+const HEAD_BYTES: u64 = 4096;
+
+/// A record may have no signature, or hide it behind a title or in UTF-16.
+const RECORD_EXTENSIONS: [&str; 8] = ["bdt", "lib", "pos", "psq", "rec", "rif", "sav", "sgf"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Network,
+    Patterns,
+    SelfPlay,
+    Results,
+    Proof,
+    Record,
+    /// A diagram, a plot or a page: it can be made again, so no file is recognised as one.
+    Report,
+}
+
+impl Kind {
+    pub fn of(head: &[u8]) -> Option<Self> {
+        let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
+        let contains = |word: &[u8]| head.windows(word.len()).any(|window| window == word);
+        let is_sgf = head.strip_prefix(b"(").is_some_and(|rest| rest.trim_ascii_start().starts_with(b";"));
+        let signatures: [(&[u8], Self); 7] = [
+            (b"FFNN", Self::Network),
+            (b"FFPW", Self::Patterns),
+            (b"FFSP", Self::SelfPlay),
+            (b"pair-v", Self::Results),
+            (b"\xFFRenLib", Self::Record),
+            (b"Piskvorky", Self::Record),
+            (b"[Event ", Self::Record),
+        ];
+        if is_sgf {
+            Some(if contains(b"]FP[") { Self::Proof } else { Self::Record })
+        } else if head.starts_with(b"<") && contains(b"<database") {
+            Some(Self::Record)
+        } else {
+            signatures.into_iter().find(|(signature, _)| head.starts_with(signature)).map(|(_, kind)| kind)
+        }
+    }
+
+    pub(super) fn of_file(path: &Path) -> io::Result<Option<Self>> {
+        let mut head = Vec::new();
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let extension = path.extension().unwrap_or_default();
+        let is_named_a_record = RECORD_EXTENSIONS.iter().any(|name| extension.eq_ignore_ascii_case(name));
+        Ok(Self::of(&head).or((is_named_a_record && !head.is_empty()).then_some(Self::Record)))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Network => "a network",
+            Self::Patterns => "pattern weights",
+            Self::SelfPlay => "self-play games",
+            Self::Results => "match results",
+            Self::Proof => "a proof",
+            Self::Record => "a game record",
+            Self::Report => "a picture or page",
+        })
+    }
+}
