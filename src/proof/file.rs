@@ -1,7 +1,7 @@
 //! A proof as SGF. The root sets up the position, and `FP` gives the version of these conventions.
 //! Each reply is a variation, and the default line is the variation that starts with a pass.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::record::error::{Context, Result, bail, ensure};
 
 use super::Proof;
 use crate::game::{Color, Game, Point, Size};

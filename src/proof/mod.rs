@@ -1,8 +1,11 @@
 //! Proofs of a win, their file, and their check. Nothing here uses the threat tables.
 
+mod error;
 pub mod file;
 mod verify;
 
+use error::Flaw;
+pub use error::VerifyError;
 pub use verify::verify;
 
 use crate::game::Point;

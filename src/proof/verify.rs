@@ -3,22 +3,22 @@
 //! Two facts spare it a scan of the board at each step: a stone gives its own side a new five-point only
 //! on a line through it, and never gives the other side one.
 
-use anyhow::{Result, anyhow};
-
-use super::Proof;
-use crate::game::{Board, Color, Game, Point, Rule, format_moves};
+use super::{Flaw, Proof, VerifyError};
+use crate::game::{Board, Color, Game, Point, Rule};
 
 /// Returns how many defences it followed. A default line must consist of fours.
-pub fn verify(game: &Game, proof: &Proof) -> Result<u64> {
-    game.ensure_ongoing()?;
-    let (board, winner) = (game.board().clone(), game.to_move());
+pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
+    if let Some(outcome) = game.outcome() {
+        return Err(VerifyError { line: Vec::new(), flaw: Flaw::GameOver(outcome.clone()) });
+    }
+    let board = game.board().clone();
+    let winner = game.to_move();
     let mut checker = Checker { rule: game.rule(), board, winner, line: Vec::new(), defences: 0 };
     let fives = Color::BOTH
         .map(|color| checker.board.empty_points().filter(|&point| checker.wins(point, color)).collect());
     match checker.attack(proof, &fives, false) {
         Ok(()) => Ok(checker.defences),
-        Err(flaw) if checker.line.is_empty() => Err(anyhow!("{flaw}")),
-        Err(flaw) => Err(anyhow!("after {}: {flaw}", format_moves(&checker.line, " "))),
+        Err(flaw) => Err(VerifyError { line: checker.line, flaw }),
     }
 }
 
@@ -36,31 +36,29 @@ struct Checker {
 
 impl Checker {
     /// `is_replay` means inside a default line, where the board holds a stone that the line did not foresee.
-    fn attack(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), String> {
-        let (winner, attack) = (self.winner, proof.attack);
+    fn attack(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), Flaw> {
+        let winner = self.winner;
+        let attack = proof.attack;
         if !self.is_legal(attack, winner) {
-            return Err(format!("{winner} cannot play {attack}"));
+            return Err(Flaw::Illegal(winner, attack));
         }
         if self.wins(attack, winner) {
             let is_last = is_replay || (proof.replies.is_empty() && proof.default.is_none());
-            return if is_last {
-                Ok(())
-            } else {
-                Err(format!("the line goes on after the five at {attack}"))
-            };
+            return if is_last { Ok(()) } else { Err(Flaw::GoesOnAfterFive(attack)) };
         }
         self.after(attack, winner, fives, |checker, fives| checker.defend(proof, fives, is_replay))
     }
 
-    fn defend(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), String> {
-        let (winner, loser) = (self.winner, !self.winner);
-        if let Some(five) = fives[loser.index()].first() {
-            return Err(format!("{loser} makes five at {five}"));
+    fn defend(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), Flaw> {
+        let winner = self.winner;
+        let loser = !winner;
+        if let Some(&five) = fives[loser.index()].first() {
+            return Err(Flaw::LoserMakesFive(loser, five));
         }
         if let Some((reply, _)) =
             proof.replies.iter().find(|(reply, _)| !is_replay && !self.is_legal(*reply, loser))
         {
-            return Err(format!("{loser} cannot play {reply}"));
+            return Err(Flaw::Illegal(loser, *reply));
         }
         // Against a four, only a stone on a line through the five-point can matter.
         let mut replies: Vec<_> = match fives[winner.index()].first() {
@@ -68,7 +66,7 @@ impl Checker {
             None => self.board.empty_points().collect(),
         };
         if replies.is_empty() {
-            return Err("the board is full".to_owned());
+            return Err(Flaw::FullBoard);
         }
         replies.retain(|&reply| {
             self.stops_every_five(reply, &fives[winner.index()]) && self.is_legal(reply, loser)
@@ -76,14 +74,14 @@ impl Checker {
         if let Some((reply, _)) =
             proof.replies.iter().find(|(reply, _)| !is_replay && !replies.contains(reply))
         {
-            return Err(format!("{reply} is listed, but does not stop the five"));
+            return Err(Flaw::NoDefence(*reply));
         }
         for reply in replies {
             let listed =
                 proof.replies.iter().find(|listed| listed.0 == reply).map(|listed| (&listed.1, is_replay));
             let default = proof.default.as_deref().filter(|_| !is_replay).map(|answer| (answer, true));
             let Some((answer, is_replay)) = listed.or(default) else {
-                return Err(format!("the defence {reply} has no answer"));
+                return Err(Flaw::Unanswered(reply));
             };
             self.defences += 1;
             self.after(reply, loser, fives, |checker, fives| checker.attack(answer, fives, is_replay))?;
@@ -96,8 +94,8 @@ impl Checker {
         point: Point,
         color: Color,
         fives: &Fives,
-        check: impl FnOnce(&mut Self, &Fives) -> Result<(), String>,
-    ) -> Result<(), String> {
+        check: impl FnOnce(&mut Self, &Fives) -> Result<(), Flaw>,
+    ) -> Result<(), Flaw> {
         self.board.set(point, Some(color));
         self.line.push(point);
         let mut fives = fives.clone();

@@ -1,6 +1,7 @@
 //! Games as people store them. The format is told from the content.
 
 mod encoding;
+pub(crate) mod error;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod psq;
@@ -10,7 +11,7 @@ pub(crate) mod sgf_tree;
 mod tests;
 mod text;
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::record::error::{Context, Result, bail, ensure};
 
 pub(crate) use encoding::decode;
 pub(crate) use psq::write as to_psq;

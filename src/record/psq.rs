@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use crate::record::error::{Context, Result, bail};
 
 use super::{Record, excerpt, point_at};
 use crate::game::{Point, Rule};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::record::error::{Context, Result, bail, ensure};
 
 use super::sgf_tree::{Node, Tree, escape, unescape};
 use super::{Record, excerpt};

@@ -1,6 +1,6 @@
 //! SGF's syntax: trees of nodes with properties. Read without recursion.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::record::error::{Context, Result, bail, ensure};
 
 use super::excerpt;
 

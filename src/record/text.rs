@@ -1,6 +1,6 @@
 //! Move strings, offsets from the centre, and the tagged text that `PlayOK` exports.
 
-use anyhow::{Context, Result, bail};
+use crate::record::error::{Context, Result, bail};
 
 use super::{Record, excerpt, point_at};
 use crate::game::{Size, split_moves};
