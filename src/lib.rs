@@ -23,6 +23,7 @@
 
 // Each module uses only those above it.
 mod clock;
+mod crc32;
 
 mod game;
 
@@ -54,11 +55,14 @@ mod cli;
 
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
-pub use engine::{Analysis, Engine, Limits};
+pub use engine::{
+    Analysis, AnalysisOptions, Engine, Limits, Observer, Remark, Review, ReviewedMove, Score, Solution,
+    SolveOptions, Variation, Verdict,
+};
 pub use game::{
     Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,
 };
-pub use search::Score;
+pub use proof::{Proof, VerifyError};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use {protocol::fuzz::check_session, record::fuzz::check_records};

@@ -3,9 +3,8 @@
 use anyhow::{Result, bail};
 use fastrand::Rng;
 
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, Score};
 use crate::game::{Game, Point, Rule, Size};
-use crate::search::Score;
 
 #[derive(Clone, Copy)]
 pub struct Balance {
@@ -39,7 +38,7 @@ pub fn balanced(
     };
     for _ in 0..MAX_TRIES {
         let game = scatter(rule, size, rng);
-        // Most are lopsided enough for a glance to tell.
+        // Most are lopsided enough for a short search to tell.
         if is_level(&game, balance.nodes / 16, balance.margin.saturating_add(60))
             && is_level(&game, balance.nodes, balance.margin)
         {
@@ -50,7 +49,7 @@ pub fn balanced(
 }
 
 /// A few stones in a small window, which may lie anywhere, against the edge too.
-fn scatter(rule: Rule, size: Size, rng: &mut Rng) -> Game {
+pub fn scatter(rule: Rule, size: Size, rng: &mut Rng) -> Game {
     let (count, side) = (rng.usize(2..=9), rng.usize(4..=9));
     let mut span = |length: usize| {
         let side = side.min(length);

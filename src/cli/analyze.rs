@@ -9,11 +9,9 @@ use super::batch::{self, Answer, Format};
 use super::diagram;
 use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, spinner};
-use crate::engine::Analysis;
-use crate::eval::heat::{PointWeight, point_weights};
+use crate::engine::{Analysis, AnalysisOptions, PointWeight, Score, Variation, point_weights};
 use crate::game::{Game, format_moves};
 use crate::record::Fouls;
-use crate::search::{Query, Score, Variation};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
@@ -44,11 +42,10 @@ impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::Stand;
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(1));
-        let query = Query { extra_lines: usize::from(self.lines) - 1, ..Query::default() };
+        let options = AnalysisOptions::new().lines(self.lines.into());
         self.format.answer_all(&self.inputs, None, out, |name, input| {
             let _spinner = spinner(name);
-            let mut answer =
-                describe(&input.game, &engine.examine(&input.game, &limits, &query, &mut || false)?);
+            let mut answer = describe(&input.game, &engine.analyze(&input.game, &limits, &options)?);
             if self.weights {
                 add_weights(&input.game, &mut answer);
             }

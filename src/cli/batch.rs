@@ -7,8 +7,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::input::{Input, Inputs};
+use crate::engine::Score;
 use crate::game::{Color, Point};
-use crate::search::Score;
 
 /// Some input was bad, and has been reported.
 #[derive(Debug)]

@@ -27,11 +27,11 @@ impl Form {
 
     pub fn write(self, game: &Game, names: [String; 2]) -> Result<String> {
         let record = Record::of(game, names);
-        match self {
-            Self::Moves => record.to_move_string(),
-            Self::Psq => to_psq(&record, &[], game.outcome().and_then(Outcome::winner)),
-            Self::Sgf => Ok(sgf::write(&record)),
-        }
+        Ok(match self {
+            Self::Moves => record.to_move_string()?,
+            Self::Psq => to_psq(&record, &[], game.outcome().and_then(Outcome::winner))?,
+            Self::Sgf => sgf::write(&record),
+        })
     }
 }
 

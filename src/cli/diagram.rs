@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::eval::heat::{PointWeight, point_weights};
+use crate::engine::{PointWeight, point_weights};
 use crate::game::{Color, Game, Outcome, Point, Size};
 
 /// A grid with coordinates; `cell` gives two columns of text for each point.

@@ -141,7 +141,7 @@ impl Inputs {
             } else {
                 format!("{name}, game {number}")
             };
-            visit(&name, record.and_then(|record| self.load(record)))?;
+            visit(&name, record.map_err(Into::into).and_then(|record| self.load(record)))?;
         }
         Ok(())
     }

@@ -172,5 +172,5 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
 fn psq(plan: &Plan, pair: &Pair, first: Color) -> Result<String> {
     let played = &pair.games[first.index()];
     let names = [first, !first].map(|color| plan.entrants[color.index()].command.clone());
-    to_psq(&Record::of(&played.game, names), &played.times, played.winner)
+    Ok(to_psq(&Record::of(&played.game, names), &played.times, played.winner)?)
 }

@@ -1,19 +1,14 @@
 //! Options that several subcommands share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::engine::{Engine, Limits};
-use crate::eval::network::Network;
-use crate::eval::weights::Weights;
-use crate::eval::{EvalConfig, Source};
+use crate::engine::{Engine, Evaluation, InstructionSet, Limits};
 use crate::files;
 use crate::game::{Rule, Size};
-use crate::simd::Simd;
 
 #[derive(clap::Args)]
 pub struct BoardOptions {
@@ -59,33 +54,22 @@ pub struct EngineOptions {
     #[arg(long, group = "source")]
     no_net: bool,
     /// scalar, avx2 or avx512; all give the same results [default: the fastest]
-    #[arg(long, value_name = "SET", value_parser = parse_simd)]
-    simd: Option<Simd>,
+    #[arg(long, value_name = "SET")]
+    simd: Option<InstructionSet>,
 }
 
 impl EngineOptions {
     /// Reads the files once, for any number of engines.
     pub fn factory(&self) -> Result<impl Fn() -> Engine + Sync + use<>> {
-        let source = match (&self.net, &self.patterns) {
-            (Some(path), _) => Source::Network(Arc::new(files::read(path, Network::from_bytes)?)),
-            (_, Some(path)) => Source::Patterns(Arc::new(files::read(path, Weights::from_bytes)?)),
-            _ if self.no_net => Source::EmbeddedPatterns,
-            _ => Source::Embedded,
+        let mut evaluation = match (&self.net, &self.patterns) {
+            (Some(path), _) => files::read(path, |bytes| Ok(Evaluation::network(bytes)?))?,
+            (_, Some(path)) => files::read(path, |bytes| Ok(Evaluation::patterns(bytes)?))?,
+            _ if self.no_net => Evaluation::embedded_patterns(),
+            _ => Evaluation::default(),
         };
-        let eval_config = EvalConfig { source, simd: self.simd.unwrap_or_default() };
-        Ok(move || {
-            let mut engine = Engine::new();
-            engine.eval_config = eval_config.clone();
-            engine
-        })
+        evaluation.set_instruction_set(self.simd.unwrap_or_default());
+        Ok(move || Engine::with_evaluation(evaluation.clone()))
     }
-}
-
-fn parse_simd(name: &str) -> Result<Simd> {
-    let names = Simd::available().map(Simd::name).collect::<Vec<_>>().join(", ");
-    Simd::available()
-        .find(|simd| simd.name() == name)
-        .with_context(|| format!("this processor has only {names}"))
 }
 
 #[derive(clap::Args)]
@@ -107,12 +91,18 @@ pub struct SearchOptions {
 impl SearchOptions {
     pub fn apply(&self, mut engine: Engine, default_time: Duration) -> (Engine, Limits) {
         engine.set_threads(self.threads.into());
-        let time = self.time.or((self.nodes.is_none() && self.depth.is_none()).then_some(default_time));
-        let limits = time.into_iter().fold(Limits::new(), Limits::move_time);
-        (
-            engine,
-            self.depth.into_iter().fold(self.nodes.into_iter().fold(limits, Limits::nodes), Limits::depth),
-        )
+        let counts_work = self.nodes.is_some() || self.depth.is_some();
+        let mut limits = Limits::new();
+        if let Some(time) = self.time.or((!counts_work).then_some(default_time)) {
+            limits = limits.move_time(time);
+        }
+        if let Some(nodes) = self.nodes {
+            limits = limits.nodes(nodes);
+        }
+        if let Some(depth) = self.depth {
+            limits = limits.depth(depth);
+        }
+        (engine, limits)
     }
 }
 

@@ -11,7 +11,7 @@ use super::diagram;
 use super::input::{Input, Inputs};
 use super::options::{EngineOptions, SearchOptions};
 use crate::arena::workers::progress_bar;
-use crate::engine::{Judgement, Remark};
+use crate::engine::{Observer, Remark, ReviewedMove};
 use crate::files;
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl Args {
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_millis(300));
         self.format.answer_all(&self.inputs, self.html.as_ref().map(|_| "--html"), out, |name, input| {
             let bar = progress_bar(input.game.moves().len());
-            let moves = engine.review(&input.game, &limits, || bar.inc(1))?;
+            let moves = engine.review_with(&input.game, &limits, &mut Progress(&bar)).moves;
             bar.finish_and_clear();
             let json = to_json(&input, &moves);
             if let Some(path) = &self.html {
@@ -55,15 +55,15 @@ impl Args {
     }
 }
 
-fn remark(remark: Remark) -> &'static str {
-    match remark {
-        Remark::Mistake => "mistake",
-        Remark::MissedWin => "missed win",
-        Remark::LosingMove => "losing move",
+struct Progress<'a>(&'a indicatif::ProgressBar);
+
+impl Observer for Progress<'_> {
+    fn on_move_reviewed(&mut self, _: &ReviewedMove) {
+        self.0.inc(1);
     }
 }
 
-fn table(moves: &[Judgement]) -> String {
+fn table(moves: &[ReviewedMove]) -> String {
     let mut text = String::new();
     for (judged, number) in moves.iter().zip(1..) {
         let (color, played, rate) =
@@ -73,7 +73,7 @@ fn table(moves: &[Judgement]) -> String {
             let _ = write!(
                 text,
                 "  {}; {} was better ({:.1}%)",
-                remark(kind),
+                kind,
                 judged.best,
                 100.0 * judged.best_score.win_rate()
             );
@@ -83,8 +83,8 @@ fn table(moves: &[Judgement]) -> String {
     text
 }
 
-fn to_json(input: &Input, moves: &[Judgement]) -> Value {
-    let describe = |(judged, number): (&Judgement, usize)| {
+fn to_json(input: &Input, moves: &[ReviewedMove]) -> Value {
+    let describe = |(judged, number): (&ReviewedMove, usize)| {
         json!({
             "number": number,
             "color": batch::color(judged.color),
@@ -93,7 +93,7 @@ fn to_json(input: &Input, moves: &[Judgement]) -> Value {
             "win_rate": batch::win_rate(judged.score),
             "best": judged.best.to_string(),
             "best_win_rate": batch::win_rate(judged.best_score),
-            "remark": judged.remark.map(remark),
+            "remark": judged.remark.map(|remark| remark.to_string()),
         })
     };
     let numbered = || moves.iter().zip(1..);

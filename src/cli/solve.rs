@@ -8,10 +8,9 @@ use serde_json::json;
 use super::batch::{self, Answer, Format};
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
-use crate::engine::{Task, Verdict};
+use crate::engine::{SolveOptions, Verdict};
 use crate::files;
 use crate::game::format_moves;
-use crate::proof;
 use crate::record::Fouls;
 
 /// Building a proof may take this many times the time allowed for the verdict.
@@ -43,20 +42,17 @@ impl Args {
         self.inputs.fouls = Fouls::Stand;
         self.inputs.protect_from(self.proof.as_ref())?;
         let mut engine = self.engine.factory()?();
-        let task = Task {
-            only_fours: self.vcf,
-            time: self.time,
-            proof_time: self.proof.as_ref().map(|_| self.time * PROOF_TIME_FACTOR),
-        };
+        let mut options = SolveOptions::new().time(self.time);
+        if self.vcf {
+            options = options.fours_only();
+        }
+        if self.proof.is_some() {
+            options = options.proof_time(self.time * PROOF_TIME_FACTOR);
+        }
         self.format.answer_all(&self.inputs, self.proof.as_ref().map(|_| "--proof"), out, |name, input| {
             let _spinner = (!self.vcf).then(|| spinner(name));
-            let solution = engine.solve(&input.game, &task)?;
-            let verdict = match solution.verdict {
-                Verdict::Win => "win",
-                Verdict::Loss => "loss",
-                Verdict::None => "none",
-                Verdict::Unknown => "unknown",
-            };
+            let solution = engine.solve(&input.game, &options)?;
+            let verdict = solution.verdict.to_string();
             let (mover, line) = (input.game.to_move(), format_moves(&solution.line, " "));
             let mut text =
                 format!("{name}: {verdict} for {mover}{}{line}\n", if line.is_empty() { "" } else { ": " });
@@ -69,9 +65,8 @@ impl Args {
             if let Some(path) = &self.proof {
                 json["proof"] = json!(solution.proof.is_some().then(|| path.display().to_string()));
                 if let Some(found) = &solution.proof {
-                    proof::verify(&input.game, found)
-                        .context("the referee rejects the proof, which is a bug")?;
-                    files::write(path, proof::file::write(&input.game, found).as_bytes())?;
+                    found.verify(&input.game).context("the referee rejects the proof, which is a bug")?;
+                    files::write(path, found.to_sgf(&input.game).as_bytes())?;
                 } else if solution.verdict == Verdict::Win {
                     text += "no proof was written: it could not be built in time; allow more with --time\n";
                 }

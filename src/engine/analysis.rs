@@ -1,7 +1,12 @@
+//! Searching a position: what is asked, what comes back, and the referee's check of it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use crate::game::Point;
-use crate::search::{Score, SearchResult, Variation};
+use super::{Engine, Limits, ReviewedMove};
+use crate::clock::Instant;
+use crate::game::{Game, GameError, Point};
+use crate::search::{self, Query, Resources, Score, SearchResult, Variation};
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,27 +26,255 @@ pub struct Analysis {
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
-    /// The best line and any others that were asked for.
-    pub(crate) lines: Vec<Variation>,
-    /// Moves proven to lose.
-    pub(crate) refuted: Vec<Point>,
+    /// The best line, then any others that [`AnalysisOptions::lines`] asked for.
+    pub lines: Vec<Variation>,
+    /// Moves that the search has proven to lose.
+    pub refuted: Vec<Point>,
 }
 
 impl Analysis {
-    /// `findings` must hold a line.
-    pub(crate) fn new(findings: SearchResult, time: Duration) -> Self {
-        let SearchResult { lines, refuted, depth, deepest, nodes } = findings;
-        let Variation { score, moves } = lines[0].clone();
+    /// `result` must hold a line.
+    fn new(result: SearchResult, time: Duration) -> Self {
+        let Variation { score, moves } = result.lines[0].clone();
         Self {
             best: moves[0],
             score,
             line: moves,
-            depth,
-            selective_depth: deepest,
-            nodes,
+            depth: result.depth,
+            selective_depth: result.deepest,
+            nodes: result.nodes,
             time,
-            lines,
-            refuted,
+            lines: result.lines,
+            refuted: result.refuted,
         }
     }
+}
+
+/// What [`Engine::analyze`] looks for. The default is the one best move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct AnalysisOptions {
+    extra_lines: usize,
+    excluded: Vec<Point>,
+    is_varied: bool,
+}
+
+impl AnalysisOptions {
+    /// The one best move.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Give the best `count` moves, each with its own score and line (multi-PV).
+    pub fn lines(self, count: usize) -> Self {
+        Self { extra_lines: count.saturating_sub(1), ..self }
+    }
+
+    /// Leave out these first moves, unless nothing else is legal.
+    pub fn exclude(mut self, points: impl IntoIterator<Item = Point>) -> Self {
+        self.excluded.extend(points);
+        self
+    }
+
+    /// Choose at random among nearly equal moves, so that games differ.
+    pub fn varied(self, is_varied: bool) -> Self {
+        Self { is_varied, ..self }
+    }
+}
+
+/// Follows a search, and may stop it. A closure that returns whether to stop is one too.
+///
+/// Its methods run on the caller's thread. [`Engine::analyze_with`] has an example.
+pub trait Observer {
+    /// Asked about every millisecond. Once it is true, the search returns its best so far.
+    fn should_stop(&mut self) -> bool {
+        false
+    }
+
+    /// Called after each depth with the analysis so far.
+    fn on_progress(&mut self, _analysis: &Analysis) {}
+
+    /// Called by [`Engine::review_with`] for each move. Which one lost the game is known only at the end.
+    fn on_move_reviewed(&mut self, _reviewed: &ReviewedMove) {}
+}
+
+impl<F: FnMut() -> bool> Observer for F {
+    fn should_stop(&mut self) -> bool {
+        self()
+    }
+}
+
+/// Shows the search's own reports to an [`Observer`].
+struct ObserverAdapter<'a> {
+    observer: &'a mut dyn Observer,
+    started: Instant,
+}
+
+impl search::Observer for ObserverAdapter<'_> {
+    fn interrupts(&mut self) -> bool {
+        self.observer.should_stop()
+    }
+
+    fn progress(&mut self, result: &dyn Fn() -> SearchResult) {
+        self.observer.on_progress(&Analysis::new(result(), self.started.elapsed()));
+    }
+}
+
+impl Engine {
+    /// Chooses a move for the side to move. It is a foul only if every empty point is one.
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn think(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, GameError> {
+        self.think_until(game, limits, || false)
+    }
+
+    /// Like [`Engine::think`], but stops early once `interrupted`, which is called often, returns true.
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn think_until(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        mut interrupted: impl FnMut() -> bool,
+    ) -> Result<Analysis, GameError> {
+        self.examine(game, limits, &Query::default(), &mut interrupted)
+    }
+
+    /// Like [`Engine::think`], with options.
+    ///
+    /// ```
+    /// use fivefold::{AnalysisOptions, Engine, Game, Limits, Rule, Size, parse_moves};
+    ///
+    /// let game = Game::from_moves(Rule::Standard, Size::default(), &parse_moves("h8 i9 j7")?)?;
+    /// let options = AnalysisOptions::new().lines(3);
+    /// let analysis = Engine::new().analyze(&game, &Limits::new().nodes(20_000), &options)?;
+    /// assert_eq!(analysis.lines.len(), 3);
+    /// assert_eq!(analysis.lines[0].moves[0], analysis.best);
+    /// # Ok::<(), fivefold::GameError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn analyze(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        options: &AnalysisOptions,
+    ) -> Result<Analysis, GameError> {
+        self.analyze_with(game, limits, options, &mut || false)
+    }
+
+    /// Like [`Engine::analyze`], but `observer` sees each depth as it arrives, and may stop the search.
+    ///
+    /// ```
+    /// use fivefold::{Analysis, AnalysisOptions, Engine, Game, Limits, Observer, Rule, Size, parse_moves};
+    ///
+    /// struct Depths(Vec<u32>);
+    ///
+    /// impl Observer for Depths {
+    ///     fn on_progress(&mut self, analysis: &Analysis) {
+    ///         self.0.push(analysis.depth);
+    ///     }
+    ///
+    ///     fn should_stop(&mut self) -> bool {
+    ///         self.0.len() >= 3
+    ///     }
+    /// }
+    ///
+    /// let game = Game::from_moves(Rule::Standard, Size::default(), &parse_moves("h8 i9")?)?;
+    /// let mut depths = Depths(Vec::new());
+    /// Engine::new().analyze_with(&game, &Limits::infinite(), &AnalysisOptions::new(), &mut depths)?;
+    /// assert_eq!(depths.0[..3], [1, 2, 3]);
+    /// # Ok::<(), fivefold::GameError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn analyze_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        options: &AnalysisOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<Analysis, GameError> {
+        #[allow(clippy::needless_update, reason = "the lab asks for more")]
+        let query = Query {
+            extra_lines: options.extra_lines,
+            banned: options.excluded.clone(),
+            variety_seed: options.is_varied.then(|| self.rng.u64(..)),
+            ..Query::default()
+        };
+        let started = limits.start();
+        self.examine(
+            game,
+            &limits.clone().started_at(started),
+            &query,
+            &mut ObserverAdapter { observer, started },
+        )
+    }
+
+    /// Every search passes here. If it panics or gives an illegal move, the referee chooses one.
+    pub(crate) fn examine(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        query: &Query,
+        observer: &mut dyn search::Observer,
+    ) -> Result<Analysis, GameError> {
+        game.ensure_ongoing()?;
+        let started = limits.start();
+        let searched = catch_unwind(AssertUnwindSafe(|| self.search(game, limits, query, started, observer)));
+        let is_legal =
+            |result: &SearchResult| result.lines.first().is_some_and(|best| game.is_legal(best.moves[0]));
+        let result = searched.ok().flatten().filter(is_legal).unwrap_or_else(|| {
+            #[cfg(feature = "cli")]
+            log::error!("the search gave no legal move; the referee chooses one");
+            self.clear();
+            SearchResult { lines: vec![referee_move(game)], ..SearchResult::default() }
+        });
+        Ok(Analysis::new(result, started.elapsed()))
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        query: &Query,
+        started: Instant,
+        observer: &mut dyn search::Observer,
+    ) -> Option<SearchResult> {
+        let Some(limits) = self.handicapped(limits) else { return self.static_move(game, query) };
+        if limits.is_repeatable() {
+            self.clear();
+        }
+        let budget = &limits.budget(game, started);
+        let (table, history, helpers) = self.storage.ready_for(budget)?;
+        let main = Resources {
+            table,
+            params: self.tuning.for_rule(game.rule()),
+            budget,
+            eval_config: &self.eval_config,
+            history,
+            observer,
+            claims: None,
+        };
+        Some(search::search(game, query, main, helpers))
+    }
+}
+
+/// A move chosen by the plain rules alone: win, else block, else the legal point nearest the centre.
+pub(super) fn referee_move(game: &Game) -> Variation {
+    let board = game.board();
+    let centre = game.size().centre();
+    let us = game.to_move();
+    let wins = |point, color| board.winning_row(game.rule(), point, color).is_some();
+    let best = board.empty_points().min_by_key(|&point| {
+        let distance = point.x.abs_diff(centre.x).max(point.y.abs_diff(centre.y));
+        (!game.is_legal(point), !wins(point, us), !wins(point, !us), distance)
+    });
+    let score =
+        if best.is_some_and(|point| game.is_legal(point)) { Score::Estimate(0) } else { Score::Loss(1) };
+    Variation { score, moves: best.into_iter().collect() }
 }

@@ -1,24 +1,27 @@
 //! Stones that bring the score close to a target, for openings that either side could take.
+//!
+//! The method is successive halving: each round searches the candidates, and keeps the closest third.
 
 use std::time::Duration;
 
-use super::{Engine, Limits};
-use crate::clock::Instant;
+use super::{Engine, Limits, Observer};
 use crate::eval;
 use crate::game::{Game, Point};
-use crate::search::{Observer, Query, Score, typical_nodes};
+use crate::search::{Score, typical_nodes};
 
 /// Each round keeps one candidate in this many, and gives each that many times the nodes.
 const NARROWING: usize = 3;
 const CANDIDATES: usize = 243;
 const ROUNDS: u64 = 5;
+const LEAST_NODES: u64 = 20;
 /// More time than this buys nothing that a player would notice.
 const LONGEST: Duration = Duration::from_secs(10);
 
+#[derive(Clone)]
 pub struct Balanced {
     pub stones: Vec<Point>,
     /// How far the score then lies from the target.
-    pub miss: u32,
+    pub distance: u32,
 }
 
 impl Engine {
@@ -32,65 +35,69 @@ impl Engine {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> Option<Balanced> {
-        let budget = limits.budget(game, limits.started.unwrap_or_else(Instant::now));
+        let budget = limits.budget(game, limits.start());
         let time = budget.target.into_iter().chain(budget.maximum).fold(LONGEST, Duration::min);
-        // Half, since short searches are slow; the clock is watched as well.
-        let total_nodes = budget.nodes.min(typical_nodes(time) / 2);
+        // The last rounds decide, so the plan fills only half of the time: setting up searches takes time too.
+        let nodes_per_round = budget.nodes.min(typical_nodes(time / 2)) / ROUNDS;
+        // Scores are for the side to move after the stones.
+        let target = if count.is_multiple_of(2) { target } else { target.saturating_neg() };
         let mut is_over = false;
-        let mut observer = || {
-            is_over = is_over || observer.interrupts() || budget.started.elapsed() >= time;
+        let mut should_stop = || {
+            is_over = is_over || observer.should_stop() || budget.started.elapsed() >= time;
             is_over
         };
-        let mut field = self.candidates(game, count);
-        while field.len() > 1 && !observer() {
-            let limits =
-                Limits::new().nodes((total_nodes / ROUNDS / field.len() as u64).max(20)).remembering();
-            let mut judged = Vec::new();
-            for (after, _) in &field {
-                let score = self.examine(after, &limits, &Query::default(), &mut observer).ok()?.score;
-                if observer() {
+        let mut candidates = self.candidates(game, count);
+        while candidates.len() > 1 && !should_stop() {
+            let nodes = (nodes_per_round / candidates.len() as u64).max(LEAST_NODES);
+            let limits = Limits::new().nodes(nodes).reuse_table();
+            let mut searched = Vec::new();
+            for Balanced { stones, .. } in &candidates {
+                let mut after = game.clone();
+                stones.iter().try_for_each(|&point| after.play(point)).ok()?;
+                let score = self.think_until(&after, &limits, &mut should_stop).ok()?.score;
+                if should_stop() {
                     break;
                 }
-                judged.push((
-                    after.clone(),
-                    miss(score, if count.is_multiple_of(2) { target } else { target.saturating_neg() }),
-                ));
+                searched.push(Balanced { stones: stones.clone(), distance: distance(score, target) });
             }
-            judged.sort_by_key(|candidate| candidate.1);
-            judged.truncate(field.len().div_ceil(NARROWING));
-            // A round that was cut short has still judged the likeliest candidates.
-            field = if judged.is_empty() { field } else { judged };
+            searched.sort_by_key(|candidate| candidate.distance);
+            searched.truncate(candidates.len().div_ceil(NARROWING));
+            // A round that was cut short has still searched the likeliest candidates.
+            if !searched.is_empty() {
+                candidates = searched;
+            }
         }
-        field.first().map(|(after, miss)| Balanced {
-            stones: after.moves()[game.moves().len()..].to_vec(),
-            miss: *miss,
-        })
+        candidates.into_iter().next()
     }
 
-    /// Different continuations, drawn at random from the moves that a search would consider.
-    fn candidates(&mut self, game: &Game, count: usize) -> Vec<(Game, u32)> {
-        let mut field: Vec<(Game, u32)> = Vec::new();
+    /// Different continuations of `count` stones.
+    fn candidates(&mut self, game: &Game, count: usize) -> Vec<Balanced> {
+        let mut candidates: Vec<Balanced> = Vec::new();
         for _ in 0..2 * CANDIDATES {
-            let mut after = game.clone();
-            let is_played = (0..count).all(|_| {
-                let near = eval::candidate_points(&after);
-                let moves = if near.is_empty() { after.board().empty_points().collect() } else { near };
-                self.rng
-                    .choice(moves)
-                    .is_some_and(|point| after.play(point).is_ok() && after.outcome().is_none())
-            });
-            if is_played
-                && field.len() < CANDIDATES
-                && field.iter().all(|(other, _)| other.moves() != after.moves())
+            if candidates.len() < CANDIDATES
+                && let Some(stones) = self.random_continuation(game.clone(), count)
+                && candidates.iter().all(|other| other.stones != stones)
             {
-                field.push((after, u32::MAX));
+                candidates.push(Balanced { stones, distance: u32::MAX });
             }
         }
-        field
+        candidates
+    }
+
+    /// Drawn from the moves that a search would consider. `None` if one of them ends the game.
+    fn random_continuation(&mut self, mut game: Game, count: usize) -> Option<Vec<Point>> {
+        let play_one = |_| {
+            let near = eval::candidate_points(&game);
+            let choices = if near.is_empty() { game.board().empty_points().collect() } else { near };
+            let point = self.rng.choice(choices)?;
+            game.play(point).ok()?;
+            game.outcome().is_none().then_some(point)
+        };
+        (0..count).map(play_one).collect()
     }
 }
 
-fn miss(score: Score, target: i32) -> u32 {
+fn distance(score: Score, target: i32) -> u32 {
     match score {
         Score::Estimate(value) => value.abs_diff(target),
         Score::Win(_) | Score::Loss(_) => u32::MAX,

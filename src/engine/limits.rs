@@ -18,30 +18,38 @@ pub struct Limits {
     increment: Duration,
     depth: Option<u32>,
     nodes: Option<u64>,
-    remember: bool,
+    reuses_table: bool,
     until_proven: bool,
-    /// What the host adds to the time of each move.
-    pub(crate) lag: Duration,
+    /// What a host adds to the time of each move, if a host keeps the clocks.
+    host_lag: Option<Duration>,
     /// When the clocks began to run, if before the search.
-    pub(crate) started: Option<Instant>,
+    started: Option<Instant>,
 }
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// Even with no host, a move takes this much beyond its search.
 const LEAST_LAG: Duration = Duration::from_millis(3);
 /// Hosts ask for an endless search with a turn limit of this or more.
 const ENDLESS: Duration = Duration::from_secs(2000);
 /// Longer times count as this, which keeps the arithmetic in range.
-const LONGEST: Duration = Duration::from_secs(1 << 30);
+pub(super) const LONGEST: Duration = Duration::from_secs(1 << 30);
 /// An ordinary move takes one part in this many of the clock. Most games are decided early.
 const MOVES_TO_PLAN_FOR: u32 = 14;
 
 impl Limits {
+    pub(crate) const MAX_DEPTH: u32 = MAX_DEPTH;
+
     /// No limit yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Answer within `time`.
+    /// Search until an [`Observer`](crate::Observer) says to stop, or nothing is left to find.
+    pub fn infinite() -> Self {
+        Self::new().move_time(Duration::MAX)
+    }
+
+    /// Search for `time` at most.
     pub fn move_time(self, time: Duration) -> Self {
         Self { move_time: Some(time.min(LONGEST)), ..self }
     }
@@ -62,8 +70,32 @@ impl Limits {
     }
 
     /// Keep what earlier searches learned, even under a node or depth limit.
+    pub fn reuse_table(self) -> Self {
+        Self { reuses_table: true, ..self }
+    }
+
+    /// [`Limits::reuse_table`], for the lab.
     pub(crate) fn remembering(self) -> Self {
-        Self { remember: true, ..self }
+        self.reuse_table()
+    }
+
+    /// A host keeps the clocks, and adds `lag` to each move. Every time limit then has a reserve.
+    pub(crate) fn for_host(self, lag: Duration) -> Self {
+        Self { host_lag: Some(lag), ..self }
+    }
+
+    pub(crate) fn host_lag(&self) -> Duration {
+        self.host_lag.unwrap_or_default()
+    }
+
+    /// The clocks have run since `started`. Several searches can so share them.
+    pub(crate) fn started_at(self, started: Instant) -> Self {
+        Self { started: Some(started), ..self }
+    }
+
+    /// When the clocks began to run; now, unless they run already.
+    pub(super) fn start(&self) -> Instant {
+        self.started.unwrap_or_else(Instant::now)
     }
 
     /// Lowers the node limit, and keeps the default time if that was the only limit.
@@ -78,11 +110,6 @@ impl Limits {
     /// Stop at the first proof, and not at a forced move.
     pub(super) fn until_proven(self) -> Self {
         Self { until_proven: true, ..self }
-    }
-
-    /// Starts the clocks unless they are running, so that several searches share them.
-    pub(super) fn starting_now(self) -> Self {
-        Self { started: self.started.or_else(|| Some(Instant::now())), ..self }
     }
 
     /// The limits of a first search that leaves time for a second.
@@ -106,11 +133,11 @@ impl Limits {
     }
 
     pub(crate) fn is_repeatable(&self) -> bool {
-        self.counts_work() && !self.remember
+        self.counts_work() && !self.reuses_table
     }
 
     pub(super) fn budget(&self, game: &Game, started: Instant) -> Budget {
-        let turn = self.turn_time().map(less_reserve);
+        let turn = self.turn_time().map(|time| self.less_reserve(time));
         let clock = self.time_left.map(|left| self.share_of_clock(left, game));
         let maximum = turn.into_iter().chain(clock.map(|(_, maximum)| maximum)).min();
         Budget {
@@ -127,17 +154,22 @@ impl Limits {
     fn share_of_clock(&self, left: Duration, game: &Game) -> (Duration, Duration) {
         // Hosts charge for their own polling, so every move up to a full board has some time set aside.
         let moves_left = game.board().empty_points().count().div_ceil(2) as u32;
-        let per_move = self.lag.max(LEAST_LAG);
-        let spare = less_reserve(left).saturating_sub(per_move.saturating_sub(self.increment) * moves_left);
+        let per_move = self.host_lag().max(LEAST_LAG);
+        let set_aside = per_move.saturating_sub(self.increment) * moves_left;
+        let usable = self.less_reserve(left);
         // Under very short clocks the full reserve would leave nothing to think with.
-        let spare = spare.max(less_reserve(left) / moves_left.max(4));
+        let spare = usable.saturating_sub(set_aside).max(usable / moves_left.max(4));
         let target = spare / MOVES_TO_PLAN_FOR.min(moves_left + 1) + self.increment * 3 / 4;
-        (target, (target * 3).min(spare / 2))
+        let maximum = (target * 3).min(spare / 2);
+        (target, maximum)
     }
-}
 
-/// Leaves time to unwind the search, write the move and be scheduled.
-fn less_reserve(time: Duration) -> Duration {
-    let reserve = (Duration::from_millis(20) + time / 50).min(Duration::from_millis(250));
-    time.saturating_sub(reserve).max(time / 3)
+    /// A host's clock runs on while the move is written and the host is scheduled, and it forfeits a late move.
+    fn less_reserve(&self, time: Duration) -> Duration {
+        if self.host_lag.is_none() {
+            return time;
+        }
+        let reserve = (Duration::from_millis(20) + time / 50).min(Duration::from_millis(250));
+        time.saturating_sub(reserve).max(time / 3)
+    }
 }

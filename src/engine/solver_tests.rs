@@ -4,17 +4,23 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{Engine, Limits, Remark, Task, Verdict};
+use super::{Engine, Limits, Observer, Remark, ReviewedMove, SolveOptions, Verdict};
 use crate::game::testing::{composed, lively_game, points, wins_by_fours};
-use crate::game::{Color, Game, Outcome, Rule, Size};
+use crate::game::{Color, Game, Move, Outcome, Rule, Size};
 use crate::proof::{self, Proof, verify};
 use crate::record::Fouls;
 use crate::search::Score;
 
 /// Never reached: these tests give only positions that can be solved.
 const AMPLE: Duration = Duration::from_secs(600);
-const FOURS: Task = Task { only_fours: true, time: AMPLE, proof_time: None };
-const THREATS: Task = Task { only_fours: false, time: AMPLE, proof_time: Some(AMPLE) };
+
+fn fours() -> SolveOptions {
+    SolveOptions::new().fours_only().time(AMPLE)
+}
+
+fn threats() -> SolveOptions {
+    SolveOptions::new().time(AMPLE).proof_time(AMPLE)
+}
 
 #[test]
 fn fours_agree_with_brute_force_and_play_out_to_the_end() {
@@ -22,10 +28,10 @@ fn fours_agree_with_brute_force_and_play_out_to_the_end() {
         let (rng, mut wins) = (&mut Rng::with_seed(1), 0);
         for _ in 0..150 {
             let mut game = lively_game(rule, Size::new(9, 8).unwrap(), rng.usize(8..30), rng);
-            let (solution, winner) = (Engine::new().solve(&game, &FOURS).unwrap(), game.to_move());
+            let (solution, winner) = (Engine::new().solve(&game, &fours()).unwrap(), game.to_move());
             let Some(proof) = solution.proof else {
                 assert!(
-                    solution.verdict == Verdict::None && !wins_by_fours(game.board(), rule, winner, 7),
+                    solution.verdict == Verdict::NoWin && !wins_by_fours(game.board(), rule, winner, 7),
                     "{game:?}"
                 );
                 continue;
@@ -63,10 +69,10 @@ fn proofs_by_threats_verify_and_need_every_branch() {
             std::iter::repeat_with(|| lively_game(rule, Size::new(12, 11).unwrap(), rng.usize(6..20), rng));
         let needs_threes = |game: &Game| {
             matches!(Engine::new().think(game, &Limits::new().nodes(3000)).unwrap().score, Score::Win(..=11))
-                && Engine::new().solve(game, &FOURS).unwrap().verdict == Verdict::None
+                && Engine::new().solve(game, &fours()).unwrap().verdict == Verdict::NoWin
         };
         for game in games.filter(needs_threes).take(6) {
-            let proof = engine.solve(&game, &THREATS).unwrap().proof.unwrap();
+            let proof = engine.solve(&game, &threats()).unwrap().proof.unwrap();
             let (position, read_back) = proof::file::read(&proof::file::write(&game, &proof)).unwrap();
             assert_eq!(read_back, proof);
             verify(&position.game(None, Fouls::Lose).unwrap(), &proof).unwrap();
@@ -104,24 +110,27 @@ fn the_check_names_each_kind_of_flaw() {
 #[test]
 fn a_lost_position_is_called_a_loss() {
     let game = composed(Rule::Freestyle, "a1", "g8h8i8 g12h12i12", Color::Black);
-    assert_eq!(Engine::new().solve(&game, &THREATS).unwrap().verdict, Verdict::Loss);
+    assert_eq!(Engine::new().solve(&game, &threats()).unwrap().verdict, Verdict::Loss);
 }
 
 #[test]
 fn a_review_finds_the_missed_win_and_the_losing_move() {
     // White answers an open three with one of its own, a move too late.
     let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8h9i8i9j8j9k8j10l8")).unwrap();
-    let moves = Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap();
+    let moves = Engine::new().review(&game, &Limits::new().nodes(5000)).moves;
     assert_eq!((moves.len(), moves[8].score, moves[7].score), (9, Score::Win(1), Score::Loss(2)));
-    let losing: Vec<_> = moves.iter().filter(|judged| judged.remark == Some(Remark::LosingMove)).collect();
-    assert!(matches!(losing[..], [judged] if judged.color == Color::White && judged.best != judged.played));
+    let losing: Vec<_> =
+        moves.iter().filter(|reviewed| reviewed.remark == Some(Remark::LosingMove)).collect();
+    assert!(
+        matches!(losing[..], [reviewed] if reviewed.color == Color::White && reviewed.best != reviewed.played)
+    );
 
     let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
-    let last = Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap().pop().unwrap();
+    let last = Engine::new().review(&game, &Limits::new().nodes(5000)).moves.pop().unwrap();
     assert!(last.remark == Some(Remark::LosingMove) && last.best_score == Score::Win(3));
     let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15o15")).unwrap();
     assert_eq!(
-        Engine::new().review(&game, &Limits::new().nodes(5000), || {}).unwrap()[8].remark,
+        Engine::new().review(&game, &Limits::new().nodes(5000)).moves[8].remark,
         Some(Remark::MissedWin)
     );
 }
@@ -131,7 +140,7 @@ fn every_level_takes_a_five_and_blocks_a_four() {
     for (level, rule) in (1..=Engine::MAX_LEVEL).flat_map(|level| Rule::ALL.map(|rule| (level, rule))) {
         let mut engine = Engine::new();
         engine.set_level(level);
-        engine.rng.seed(level.into());
+        engine.set_seed(level.into());
         let mut choice = |black| {
             engine
                 .think(&composed(rule, black, "a1a2a3a4", Color::Black), &Limits::new().nodes(2000))
@@ -140,4 +149,48 @@ fn every_level_takes_a_five_and_blocks_a_four() {
         };
         assert_eq!([choice("o1o2o3o4"), choice("g8h8i8")][..], points("o5a5"), "level {level}, {rule}");
     }
+}
+
+#[test]
+fn a_review_rates_passes_too() {
+    let mut game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15")).unwrap();
+    game.pass().unwrap();
+    let review = Engine::new().review(&game, &Limits::new().nodes(5000));
+    let last = &review.moves[8];
+    assert_eq!((last.color, last.played, last.remark), (Color::Black, Move::Pass, Some(Remark::MissedWin)));
+    assert!(review.moves.iter().map(|reviewed| reviewed.number).eq(1..=9));
+}
+
+#[test]
+fn a_stopped_review_keeps_the_moves_that_it_finished() {
+    struct ThreeMoves(Vec<usize>);
+
+    impl Observer for ThreeMoves {
+        fn should_stop(&mut self) -> bool {
+            self.0.len() == 3
+        }
+
+        fn on_move_reviewed(&mut self, reviewed: &ReviewedMove) {
+            self.0.push(reviewed.number);
+        }
+    }
+
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7g9i7h7")).unwrap();
+    let limits = Limits::new().nodes(2000);
+    let mut seen = ThreeMoves(Vec::new());
+    let stopped = Engine::new().review_with(&game, &limits, &mut seen);
+    assert_eq!(seen.0, [6, 5, 4]);
+    assert_eq!(stopped.moves, Engine::new().review(&game, &limits).moves[3..]);
+}
+
+#[test]
+fn solving_and_review_ignore_the_level_and_leave_it() {
+    let mut engine = Engine::new();
+    engine.set_level(1);
+    let lost = composed(Rule::Freestyle, "a1", "g8h8i8 g12h12i12", Color::Black);
+    let unlimited = SolveOptions::new().time(Duration::MAX).proof_time(Duration::MAX);
+    assert_eq!(engine.solve(&lost, &unlimited).unwrap().verdict, Verdict::Loss);
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
+    assert_eq!(engine.review(&game, &Limits::new().nodes(5000)).moves[6].best_score, Score::Win(3));
+    assert_eq!(engine.think(&game, &Limits::new()).unwrap().nodes, 0);
 }

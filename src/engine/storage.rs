@@ -3,7 +3,7 @@
 use crate::search::{Budget, History, TranspositionTable, typical_nodes};
 
 const MEGABYTE: u64 = 1 << 20;
-/// For the program, its tables and its stacks. Hosts that mean a million bytes are allowed for too.
+/// For the program, its tables and its stacks.
 const OVERHEAD: u64 = 40 * MEGABYTE;
 const BYTES_PER_NODE: u64 = 12;
 
@@ -35,14 +35,14 @@ impl Storage {
         self.shrink();
     }
 
-    pub fn forget(&mut self) {
+    pub fn clear(&mut self) {
         self.table = None;
         self.history = History::default();
     }
 
     /// The table, the history and the number of helper threads. `None` if the system refuses even the smallest table.
     pub fn ready_for(&mut self, budget: &Budget) -> Option<(&TranspositionTable, &mut History, usize)> {
-        let (helpers, largest) = self.share_out();
+        let (helpers, largest) = self.divide_memory();
         let wanted = useful_bytes(budget).saturating_mul(1 + helpers).min(largest);
         // Growing loses the contents, so it must be worth it. The old table goes before the new one comes.
         self.table.take_if(|table| table.bytes() <= wanted / 4);
@@ -50,7 +50,7 @@ impl Storage {
             let mut sizes = std::iter::successors(Some(wanted), |&bytes| {
                 (bytes > TranspositionTable::MIN_BYTES).then_some(bytes / 2)
             });
-            self.table = sizes.find_map(|bytes| TranspositionTable::new(bytes).ok());
+            self.table = sizes.find_map(TranspositionTable::new);
         }
         let table = self.table.as_mut()?;
         table.begin_search();
@@ -58,14 +58,15 @@ impl Storage {
     }
 
     fn shrink(&mut self) {
-        let largest = self.share_out().1;
+        let largest = self.divide_memory().1;
         self.table.take_if(|table| table.bytes() > largest);
     }
 
     /// The helper threads that the limits allow, and the largest table beside them.
-    fn share_out(&self) -> (usize, usize) {
+    fn divide_memory(&self) -> (usize, usize) {
         let default = if self.table_limit.is_some() { u64::MAX } else { super::Engine::DEFAULT_MEMORY_LIMIT };
         let limit = self.limit.unwrap_or(default);
+        // A twentieth less, for hosts whose megabyte is a million bytes.
         let free = (limit - limit / 20).saturating_sub(OVERHEAD);
         let helpers = (self.helpers as u64).min(free / 2 / THREAD_OVERHEAD);
         let table =
@@ -77,7 +78,8 @@ impl Storage {
 /// A table far larger than a search can fill only costs page faults and cache misses.
 fn useful_bytes(budget: &Budget) -> usize {
     let by_depth = 1 << (12 + budget.depth / 2).min(60);
-    let by_time = budget.maximum.map_or(u64::MAX, typical_nodes);
+    // Under a clock the table also serves the next move.
+    let by_time = budget.maximum.map_or(u64::MAX, |time| typical_nodes(time.saturating_mul(2)));
     let bytes = budget.nodes.min(by_depth).min(by_time).saturating_mul(BYTES_PER_NODE);
     bytes.min(usize::MAX as u64 / 8).next_power_of_two() as usize
 }

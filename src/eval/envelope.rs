@@ -22,7 +22,7 @@ impl Envelope {
     pub fn seal(&self, count: usize, contents: &[u8]) -> Vec<u8> {
         let mut bytes =
             [&self.magic[..], &self.version.to_le_bytes(), &(count as u16).to_le_bytes(), contents].concat();
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(crate::crc32::checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -37,7 +37,7 @@ impl Envelope {
             self.kind
         );
         ensure!(
-            crc32fast::hash(body) == u32::from_le_bytes(*checksum),
+            crate::crc32::checksum(body) == u32::from_le_bytes(*checksum),
             "damaged or cut short: wrong checksum"
         );
         ensure!(matches!(count, 1 | 2), "damaged: {count} sets of weights");

@@ -130,7 +130,7 @@ fn damaged_weights_are_refused_by_cause() {
     let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
     let changed = |at: usize| [&NETWORK_V1[..at], &[NETWORK_V1[at] ^ 8], &NETWORK_V1[at + 1..]].concat();
     let resealed =
-        |len: usize| [&NETWORK_V1[..len], &crc32fast::hash(&NETWORK_V1[..len]).to_le_bytes()].concat();
+        |len: usize| [&NETWORK_V1[..len], &crate::crc32::checksum(&NETWORK_V1[..len]).to_le_bytes()].concat();
     assert_eq!(error(b""), "not a Fivefold network file");
     assert_eq!(error(PATTERNS_V1), "not a Fivefold network file");
     assert_eq!(error(&NETWORK_V1[..6]), "cut short");

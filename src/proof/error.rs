@@ -12,7 +12,6 @@ pub struct VerifyError {
 
 impl VerifyError {
     /// The moves that lead to the flaw, the winner's first.
-    #[allow(dead_code)]
     pub fn line(&self) -> &[Point] {
         &self.line
     }

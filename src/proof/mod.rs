@@ -8,26 +8,58 @@ use error::Flaw;
 pub use error::VerifyError;
 pub use verify::verify;
 
-use crate::game::Point;
+use crate::game::{Game, Point};
 
-/// The winner's move, and its answers to the replies.
+/// A forced win as a tree: the winner's move, and its answer to every defence.
 ///
-/// A reply that is not listed must lose to a five at once, or else to the default line.
+/// [`Engine::solve`](crate::Engine::solve) finds one, and has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
-    pub attack: Point,
-    pub replies: Vec<(Point, Proof)>,
-    pub default: Option<Box<Proof>>,
+    pub(crate) attack: Point,
+    /// A reply that is not listed must lose to a five at once, or else to the default line.
+    pub(crate) replies: Vec<(Point, Proof)>,
+    pub(crate) default: Option<Box<Proof>>,
 }
 
 impl Proof {
-    pub fn leaf(attack: Point) -> Self {
+    pub(crate) fn leaf(attack: Point) -> Self {
         Self { attack, replies: Vec::new(), default: None }
     }
 
-    /// The moves of the longest listed defence, the winner's first.
+    /// The winning move.
+    pub fn first_move(&self) -> Point {
+        self.attack
+    }
+
+    /// The moves against the longest defence that needs an answer of its own, the winner's first.
     pub fn longest_line(&self) -> Vec<Point> {
         let lines = self.replies.iter().map(|(reply, answer)| [vec![*reply], answer.longest_line()].concat());
         [vec![self.attack], lines.max_by_key(Vec::len).unwrap_or_default()].concat()
+    }
+
+    /// Checks with the plain rules alone that this wins `game` for the side to move, and counts the defences tried.
+    ///
+    /// ```
+    /// use fivefold::{Engine, Game, Rule, Size, SolveOptions, parse_moves};
+    ///
+    /// let mut game = Game::from_moves(Rule::Standard, Size::default(), &parse_moves("d8 c8 e8 a1 f8 a3 g6 a5 g7 o1")?)?;
+    /// let proof = Engine::new().solve(&game, &SolveOptions::new().fours_only())?.proof.expect("a four-three");
+    /// assert!(proof.verify(&game).is_ok());
+    ///
+    /// game.undo();
+    /// game.play("h8".parse()?)?;
+    /// assert!(proof.verify(&game).is_err(), "White has blocked the four");
+    /// # Ok::<(), fivefold::GameError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// At the first flaw: an illegal move, or a defence that has no answer.
+    pub fn verify(&self, game: &Game) -> Result<u64, VerifyError> {
+        verify(game, self)
+    }
+
+    /// The position of `game` and this proof of it as SGF, which `fivefold verify` checks.
+    pub fn to_sgf(&self, game: &Game) -> String {
+        file::write(game, self)
     }
 }

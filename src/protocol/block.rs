@@ -1,6 +1,7 @@
 //! Commands that run over several lines, up to `DONE`.
 
-use super::command::{Command, point, quote, stone};
+use super::command::Command;
+use super::fields::{point, quote, stone};
 use super::stones::StoneList;
 use super::yixin::{self, Yixin};
 use crate::game::{Point, Size};

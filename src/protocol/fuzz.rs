@@ -1,8 +1,8 @@
 //! What must hold for any input at all; shared by the fuzzer and the tests.
 
 use super::command::Command;
-use super::inbox::{Inbox, Letter};
 use super::parser::Parser;
+use super::queue::{CommandQueue, QueuedCommand};
 use super::session::Session;
 use super::settings::Setting;
 use super::yixin::Yixin;
@@ -12,7 +12,8 @@ use crate::engine::Engine;
 const MAX_COMMANDS: usize = 500;
 
 fn parse(input: &[u8], chunk_len: usize) -> Vec<Command> {
-    let (mut parser, mut commands) = (Parser::default(), Vec::new());
+    let mut parser = Parser::default();
+    let mut commands = Vec::new();
     input.chunks(chunk_len).for_each(|chunk| parser.feed(chunk, &mut commands));
     parser.finish(&mut commands);
     commands
@@ -25,17 +26,12 @@ fn parse(input: &[u8], chunk_len: usize) -> Vec<Command> {
 pub fn check_session(input: &[u8]) -> String {
     let mut commands = parse(input, input.len().max(1));
     assert_eq!(commands, parse(input, 3));
-    commands.truncate(
-        commands
-            .iter()
-            .position(|command| *command == Command::End)
-            .unwrap_or(MAX_COMMANDS)
-            .min(MAX_COMMANDS),
-    );
+    let end = commands.iter().position(|command| *command == Command::End);
+    commands.truncate(end.unwrap_or(MAX_COMMANDS).min(MAX_COMMANDS));
     commands.retain(|command| !matches!(command, Command::Set(Setting::Nodes(_))));
     let is_silent = |command: &&Command| match command {
         Command::Yixin(command) => {
-            !matches!(command, Yixin::ShowForbid | Yixin::Analyse(_) | Yixin::Balance(..))
+            !matches!(command, Yixin::ShowForbid | Yixin::Analyze(_) | Yixin::Balance(..))
         }
         _ => matches!(command, Command::Set(_) | Command::Stop | Command::MalformedSetting(_)),
     };
@@ -43,10 +39,14 @@ pub fn check_session(input: &[u8]) -> String {
     let errors_allowed = commands.iter().filter(may_fail).count();
     let replies_due = commands.len() - commands.iter().filter(is_silent).count();
 
-    let (inbox, mut output) = (Inbox::default(), Vec::new());
+    let queue = CommandQueue::default();
+    let mut output = Vec::new();
     let commands = [Command::Set(Setting::Nodes(200))].into_iter().chain(commands);
-    inbox.deliver(commands.map(|command| Letter { command, arrived: Instant::now(), is_late: false }), true);
-    Session::new(Engine::new(), &inbox, &mut output).run().expect("memory takes any write");
+    queue.push(
+        commands.map(|command| QueuedCommand { command, arrived: Instant::now(), is_late: false }),
+        true,
+    );
+    Session::new(Engine::new(), &queue, &mut output).run().expect("memory takes any write");
 
     let output = String::from_utf8(output).expect("replies are text");
     for line in output.lines() {

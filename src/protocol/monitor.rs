@@ -1,14 +1,13 @@
-//! The protocol's part in a running search: it listens to the inbox and shows progress.
+//! The protocol's part in a running search: it watches the queue and shows progress.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::inbox::{Inbox, Urge};
-use super::voice::Voice;
+use super::output::Output;
+use super::queue::{CommandQueue, Interrupt};
 use crate::clock::Instant;
-use crate::engine::Analysis;
+use crate::engine::{Analysis, Observer};
 use crate::game::Point;
-use crate::search::{Observer, SearchResult};
 
 /// Iterations that follow faster than this would only flood the GUI.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -17,28 +16,25 @@ const MARKS: i64 = 1;
 const LABELS: i64 = 2;
 
 pub struct Monitor<'a, W> {
-    inbox: &'a Inbox,
-    voice: &'a mut Voice<W>,
+    queue: &'a CommandQueue,
+    output: &'a mut Output<W>,
     is_endless: bool,
     detail: i64,
-    started: Instant,
     reported: Instant,
     marked_lost: Vec<Point>,
-    pub urge: Urge,
+    pub interrupt: Interrupt,
 }
 
 impl<'a, W: Write> Monitor<'a, W> {
-    pub fn new(inbox: &'a Inbox, voice: &'a mut Voice<W>, is_endless: bool, detail: i64) -> Self {
-        let now = Instant::now();
+    pub fn new(queue: &'a CommandQueue, output: &'a mut Output<W>, is_endless: bool, detail: i64) -> Self {
         Self {
-            inbox,
-            voice,
+            queue,
+            output,
             is_endless,
             detail,
-            started: now,
-            reported: now,
+            reported: Instant::now(),
             marked_lost: Vec::new(),
-            urge: Urge::None,
+            interrupt: Interrupt::None,
         }
     }
 
@@ -47,26 +43,25 @@ impl<'a, W: Write> Monitor<'a, W> {
         if self.detail & MARKS != 0 {
             let newly_lost: Vec<_> =
                 analysis.refuted.iter().copied().filter(|point| !self.marked_lost.contains(point)).collect();
-            self.voice.marks(analysis, &newly_lost)?;
+            self.output.marks(analysis, &newly_lost)?;
             self.marked_lost.extend(newly_lost);
         }
-        if self.detail & LABELS != 0 { self.voice.labels(analysis) } else { Ok(()) }
+        if self.detail & LABELS != 0 { self.output.labels(analysis) } else { Ok(()) }
     }
 }
 
 impl<W: Write> Observer for Monitor<'_, W> {
-    fn interrupts(&mut self) -> bool {
-        if self.urge == Urge::None {
-            self.urge = self.inbox.urge(self.is_endless);
+    fn should_stop(&mut self) -> bool {
+        if self.interrupt == Interrupt::None {
+            self.interrupt = self.queue.interrupt(self.is_endless);
         }
-        self.urge != Urge::None
+        self.interrupt != Interrupt::None
     }
 
-    fn progress(&mut self, findings: &dyn Fn() -> SearchResult) {
+    fn on_progress(&mut self, analysis: &Analysis) {
         if self.detail != 0 && self.reported.elapsed() >= REPORT_INTERVAL {
-            let analysis = Analysis::new(findings(), self.started.elapsed());
-            if self.show(&analysis).and_then(|()| self.voice.report(&analysis)).is_err() {
-                self.urge = Urge::Quit;
+            if self.show(analysis).and_then(|()| self.output.report(analysis)).is_err() {
+                self.interrupt = Interrupt::Quit;
             }
             self.reported = Instant::now();
         }

@@ -1,7 +1,8 @@
 //! From a stream of bytes to commands, in bounded memory.
 
 use super::block::Block;
-use super::command::{Command, first_word, quote};
+use super::command::Command;
+use super::fields::{first_word, quote};
 use super::yixin;
 
 pub const MAX_LINE_BYTES: usize = 4096;

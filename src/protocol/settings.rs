@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::command::{first_word, number};
+use super::fields::{first_word, number};
 use crate::engine::Limits;
 use crate::game::Rule;
-use crate::search::MAX_DEPTH;
 
 /// Hosts write "no match limit" as 0, 100000000 or 2147483647.
 const UNLIMITED_CLOCK_MS: i64 = 100_000_000;
@@ -56,10 +55,8 @@ impl Setting {
             "game_type" => number(value).map(Self::GameType),
             "rule" => number(value).and_then(rule).map(Self::Rule),
             _ => {
-                return Ok(key
-                    .strip_prefix("tune.")
-                    .zip(number(value).ok())
-                    .map(|(name, n)| Self::Tune(name.into(), n)));
+                let parameter = key.strip_prefix("tune.").zip(number(value).ok());
+                return Ok(parameter.map(|(name, value)| Self::Tune(name.into(), value)));
             }
         };
         setting.map(Some).map_err(|why| format!("INFO {key} was ignored: {why}"))
@@ -82,7 +79,7 @@ fn rule(bits: i64) -> Result<u8, String> {
 #[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Settings {
     rule_bits: u8,
-    pub speaks_yixin: bool,
+    pub uses_yixin_commands: bool,
     /// Yixin-Board always sends a node limit, but its users expect the table to last.
     pub keeps_table: bool,
     pub is_against_human: bool,
@@ -94,9 +91,9 @@ pub struct Settings {
     depth: Option<i64>,
     nodes: Option<i64>,
     /// From the host, for the coming move.
-    told_left_ms: Option<i64>,
-    /// By our own count, for hosts that do not say.
-    reckoned_left_ms: Option<i64>,
+    reported_left_ms: Option<i64>,
+    /// By our own count, for hosts that do not send.
+    estimated_left_ms: Option<i64>,
     /// A running average of how much more the host charges for a move than we count.
     lag: Duration,
 }
@@ -106,8 +103,11 @@ impl Settings {
     pub fn set(&mut self, setting: &Setting) {
         match *setting {
             Setting::TurnTime(ms) => self.turn_ms = Some(ms),
-            Setting::MatchTime(ms) => (self.match_ms, self.reckoned_left_ms) = (Some(ms), None),
-            Setting::TimeLeft(ms) => self.tell_time_left(ms),
+            Setting::MatchTime(ms) => {
+                self.match_ms = Some(ms);
+                self.reset_clock();
+            }
+            Setting::TimeLeft(ms) => self.set_time_left(ms),
             Setting::Increment(ms) => self.increment_ms = Some(ms),
             Setting::Depth(plies) => self.depth = Some(plies),
             Setting::Nodes(count) => self.nodes = Some(count),
@@ -124,55 +124,54 @@ impl Settings {
     }
 
     pub fn rule(&self) -> Rule {
-        let is_renju = self.rule_bits & 4 != 0 || (self.rule_bits == 2 && self.speaks_yixin);
+        let is_renju = self.rule_bits & 4 != 0 || (self.rule_bits == 2 && self.uses_yixin_commands);
         if is_renju { Rule::Renju } else { Rule::from_code(self.rule_bits & 9).unwrap_or_default() }
     }
 
     /// To Yixin-Board a plain 2 is renju.
     pub fn is_continuous(&self) -> bool {
-        self.rule_bits & 2 != 0 && !(self.rule_bits == 2 && self.speaks_yixin)
+        self.rule_bits & 2 != 0 && !(self.rule_bits == 2 && self.uses_yixin_commands)
     }
 
     pub fn limits(&self) -> Limits {
         let duration = |ms: i64| Duration::from_millis(ms.max(0) as u64);
-        let mut limits = Limits::new();
+        let mut limits = Limits::new().for_host(self.lag * 5 / 4);
         if let Some(ms) = self.turn_ms {
             limits = limits.move_time(duration(ms));
         }
         if let Some(ms) = self.left_ms() {
             limits = limits.clock(duration(ms), duration(self.increment_ms.unwrap_or(0)));
-            limits.lag = self.lag * 5 / 4;
         }
-        if let Some(plies) = self.depth.filter(|plies| (1..MAX_DEPTH.into()).contains(plies)) {
+        if let Some(plies) = self.depth.filter(|plies| (1..Limits::MAX_DEPTH.into()).contains(plies)) {
             limits = limits.depth(plies as u32);
         }
         if let Some(count) = self.nodes.filter(|&count| count > 0) {
             limits = limits.nodes(count as u64);
         }
-        if self.keeps_table { limits.remembering() } else { limits }
+        if self.keeps_table { limits.reuse_table() } else { limits }
     }
 
     fn left_ms(&self) -> Option<i64> {
         let has_clock = self.match_ms.is_none_or(|ms| (1..UNLIMITED_CLOCK_MS).contains(&ms));
-        let left = self.told_left_ms.or(self.reckoned_left_ms).or(self.match_ms);
+        let left = self.reported_left_ms.or(self.estimated_left_ms).or(self.match_ms);
         left.filter(|&ms| has_clock && ms < UNLIMITED_CLOCK_MS)
     }
 
-    fn tell_time_left(&mut self, ms: i64) {
-        if let Some(reckoned) = self.reckoned_left_ms.take() {
-            let lag = Duration::from_millis(reckoned.saturating_sub(ms).clamp(0, MAX_LAG_MS) as u64);
+    fn set_time_left(&mut self, ms: i64) {
+        if let Some(estimated) = self.estimated_left_ms.take() {
+            let lag = Duration::from_millis(estimated.saturating_sub(ms).clamp(0, MAX_LAG_MS) as u64);
             self.lag = (self.lag * 7 + lag) / 8;
         }
-        self.told_left_ms = Some(ms);
+        self.reported_left_ms = Some(ms);
     }
 
     pub fn charge_move(&mut self, took: Duration) {
         let gain = self.increment_ms.unwrap_or(0).clamp(0, UNLIMITED_CLOCK_MS) - took.as_millis() as i64;
-        self.reckoned_left_ms = self.left_ms().map(|ms| ms.saturating_add(gain));
-        self.told_left_ms = None;
+        self.estimated_left_ms = self.left_ms().map(|ms| ms.saturating_add(gain));
+        self.reported_left_ms = None;
     }
 
     pub fn reset_clock(&mut self) {
-        self.reckoned_left_ms = None;
+        self.estimated_left_ms = None;
     }
 }

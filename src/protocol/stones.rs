@@ -58,7 +58,8 @@ impl Stones {
             return Err(format!("{} is occupied", pair(point)));
         }
         self.list.push((point, owner));
-        (self.next, self.is_unassigned) = (owner.other(), false);
+        self.next = owner.other();
+        self.is_unassigned = false;
         Ok(())
     }
 
@@ -78,16 +79,16 @@ impl Stones {
     }
 
     /// Turns winning rows into dead cells, and returns them.
-    pub fn bury_rows(&mut self, rule: Rule) -> Vec<Outcome> {
-        let mut buried = Vec::new();
+    pub fn kill_winning_rows(&mut self, rule: Rule) -> Vec<Outcome> {
+        let mut rows = Vec::new();
         while let Some(outcome @ Outcome::Row(_, row)) = self.game(rule, self.next).outcome() {
             self.list
                 .iter_mut()
                 .filter(|stone| row.contains(&stone.0))
                 .for_each(|stone| stone.1 = Owner::Nobody);
-            buried.push(outcome.clone());
+            rows.push(outcome.clone());
         }
-        buried
+        rows
     }
 
     /// The position with `mover` to play, who is White if it has fewer stones and Black otherwise.

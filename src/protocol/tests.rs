@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::command::Command;
 use super::fuzz::check_session;
-use super::inbox::{Inbox, Letter, Urge};
+use super::queue::{CommandQueue, Interrupt, QueuedCommand};
 use super::settings::{Setting, Settings};
 use crate::clock::Instant;
 use crate::engine::Limits;
@@ -142,33 +142,36 @@ fn random_scripts_keep_to_the_protocol() {
 
 #[test]
 fn waiting_commands_stop_a_search_only_when_they_mean_to() {
-    let urge = |waiting: &[(&Command, bool)], is_closed, is_endless| {
-        let inbox = Inbox::default();
-        let letters = waiting.iter().map(|&(command, is_late)| Letter {
+    let interrupt = |waiting: &[(&Command, bool)], is_closed, is_endless| {
+        let queue = CommandQueue::default();
+        let commands = waiting.iter().map(|&(command, is_late)| QueuedCommand {
             command: command.clone(),
             arrived: Instant::now(),
             is_late,
         });
-        inbox.deliver(letters, is_closed);
-        inbox.urge(is_endless)
+        queue.push(commands, is_closed);
+        queue.interrupt(is_endless)
     };
-    let (end, stop, hurry, request) =
-        (&Command::End, &Command::Stop, &Command::Set(Setting::TurnTime(0)), &Command::Begin);
-    assert_eq!(urge(&[(end, false)], true, false), Urge::None);
-    assert_eq!(urge(&[(request, false), (end, true)], true, false), Urge::Quit);
-    assert_eq!(urge(&[(end, false)], true, true), Urge::MoveNow);
-    assert_eq!(urge(&[], true, true), Urge::MoveNow);
-    assert_eq!(urge(&[], false, true), Urge::None);
-    assert_eq!(urge(&[(stop, false), (request, false)], false, false), Urge::MoveNow);
-    assert_eq!(urge(&[(request, false), (stop, false)], false, false), Urge::None);
-    assert_eq!(urge(&[(hurry, false)], false, false), Urge::MoveNow);
-    assert_eq!(urge(&[(hurry, true), (request, false)], false, false), Urge::MoveNow);
-    assert_eq!(urge(&[(hurry, false), (request, false)], false, false), Urge::None);
+    let end = &Command::End;
+    let stop = &Command::Stop;
+    let hurry = &Command::Set(Setting::TurnTime(0));
+    let request = &Command::Begin;
+    assert_eq!(interrupt(&[(end, false)], true, false), Interrupt::None);
+    assert_eq!(interrupt(&[(request, false), (end, true)], true, false), Interrupt::Quit);
+    assert_eq!(interrupt(&[(end, false)], true, true), Interrupt::MoveNow);
+    assert_eq!(interrupt(&[], true, true), Interrupt::MoveNow);
+    assert_eq!(interrupt(&[], false, true), Interrupt::None);
+    assert_eq!(interrupt(&[(stop, false), (request, false)], false, false), Interrupt::MoveNow);
+    assert_eq!(interrupt(&[(request, false), (stop, false)], false, false), Interrupt::None);
+    assert_eq!(interrupt(&[(hurry, false)], false, false), Interrupt::MoveNow);
+    assert_eq!(interrupt(&[(hurry, true), (request, false)], false, false), Interrupt::MoveNow);
+    assert_eq!(interrupt(&[(hurry, false), (request, false)], false, false), Interrupt::None);
 }
 
 #[test]
-fn the_match_clock_is_reckoned_when_the_host_is_silent() {
-    let clock = |ms| Limits::new().clock(Duration::from_millis(ms), Duration::ZERO);
+fn the_match_clock_is_estimated_when_the_host_is_silent() {
+    let hosted = || Limits::new().for_host(Duration::ZERO);
+    let clock = |ms| hosted().clock(Duration::from_millis(ms), Duration::ZERO);
     let mut settings = Settings::default();
     settings.set(&Setting::MatchTime(5000));
     settings.charge_move(Duration::from_secs(1));
@@ -180,7 +183,7 @@ fn the_match_clock_is_reckoned_when_the_host_is_silent() {
     [Setting::MatchTime(0), Setting::Nodes(-1), Setting::Depth(225)]
         .iter()
         .for_each(|setting| settings.set(setting));
-    assert_eq!(settings.limits(), Limits::new());
+    assert_eq!(settings.limits(), hosted());
 }
 
 #[test]
@@ -190,5 +193,5 @@ fn a_slow_host_gets_a_larger_reserve() {
         settings.set(&Setting::TimeLeft(60_000 - 112 * moves));
         settings.charge_move(Duration::from_millis(100));
     }
-    assert!((12..=15).contains(&settings.limits().lag.as_millis()));
+    assert!((12..=15).contains(&settings.limits().host_lag().as_millis()));
 }

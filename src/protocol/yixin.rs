@@ -1,16 +1,17 @@
 //! The words of Yixin-Board's dialect.
 
-use super::command::{Command, number};
+use super::fields::number;
+use super::stones::StoneList;
 use crate::game::Point;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Yixin {
     ShowInfo,
-    Board(super::stones::StoneList),
+    Board(StoneList),
     ShowForbid,
     Stop,
     /// Search with this many lines.
-    Analyse(usize),
+    Analyze(usize),
     Ban(Vec<Point>),
     Unban(Vec<Point>),
     UnbanAll,
@@ -27,11 +28,11 @@ pub enum Yixin {
 
 impl Yixin {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Analyse(_) | Self::Balance(..) | Self::Swap2(_))
+        matches!(self, Self::Analyze(_) | Self::Balance(..) | Self::Swap2(_))
     }
 
     /// Reads a command of one line, or the first line of one that is not offered.
-    pub fn parse(word: &str, rest: &str) -> Option<Result<Command, String>> {
+    pub fn parse(word: &str, rest: &str) -> Option<Result<Self, String>> {
         let argument = |default: i64| if rest.is_empty() { Ok(default) } else { number(rest) };
         let balance =
             |stones| argument(0).map(|target| Self::Balance(stones, target.clamp(-3000, 3000) as i32));
@@ -39,8 +40,8 @@ impl Yixin {
             "YXSHOWINFO" => Ok(Self::ShowInfo),
             "YXSHOWFORBID" => Ok(Self::ShowForbid),
             "YXSTOP" => Ok(Self::Stop),
-            "YXNBEST" => argument(1).map(|lines| Self::Analyse(lines.clamp(1, 1000) as usize)),
-            "YXSEARCHDEFEND" => Ok(Self::Analyse(usize::MAX)),
+            "YXNBEST" => argument(1).map(|lines| Self::Analyze(lines.clamp(1, 1000) as usize)),
+            "YXSEARCHDEFEND" => Ok(Self::Analyze(usize::MAX)),
             "YXBLOCKRESET" => Ok(Self::UnbanAll),
             "YXBALANCEONE" => balance(1),
             "YXBALANCETWO" => balance(2),
@@ -54,7 +55,7 @@ impl Yixin {
             }
             _ => return None,
         };
-        Some(command.map(Command::Yixin))
+        Some(command)
     }
 }
 

@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use crate::clock::Instant;
 
+/// One thread's speed in `fivefold bench` on a server core with AVX2, rounded.
+const NODES_PER_MILLISECOND: u64 = 550;
+
 /// About how many nodes one thread searches in `time`. For sizing work, never for keeping a clock.
 pub fn typical_nodes(time: Duration) -> u64 {
-    u64::try_from(time.as_millis()).unwrap_or(u64::MAX).saturating_mul(1000)
+    u64::try_from(time.as_millis()).unwrap_or(u64::MAX).saturating_mul(NODES_PER_MILLISECOND)
 }
 
 #[derive(Clone, Debug)]
@@ -41,10 +44,45 @@ impl Budget {
     /// Whether another iteration would take more than this move deserves.
     pub(super) fn is_spent(&self, trend: &Trend) -> bool {
         let stability = 1.3 - 0.08 * trend.stable_for.min(7) as f32;
-        let effort = 1.6 - trend.best_share;
-        let worry = (1.0 + trend.score_drop as f32 / 150.0).clamp(0.85, 1.6);
+        let uncertainty = 1.6 - trend.best_share;
+        let falling_score = (1.0 + trend.score_drop as f32 / 150.0).clamp(0.85, 1.6);
         // The next iteration would take about half as long again as all so far.
-        let share = 0.75 * stability * effort * worry;
+        let share = 0.75 * stability * uncertainty * falling_score;
         self.target.is_some_and(|target| self.started.elapsed() >= target.mul_f32(share))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clock::FakeClock;
+
+    /// When a search with a target of a second would start no more iterations, in milliseconds.
+    fn stops_at(trend: &Trend) -> u128 {
+        let clock = FakeClock::start();
+        let budget = Budget {
+            started: Instant::now(),
+            target: Some(Duration::from_secs(1)),
+            maximum: None,
+            nodes: u64::MAX,
+            depth: 1,
+            until_proven: false,
+        };
+        while !budget.is_spent(trend) {
+            clock.advance(Duration::from_millis(1));
+        }
+        budget.started.elapsed().as_millis()
+    }
+
+    #[test]
+    fn each_sign_of_doubt_buys_time() {
+        let settled = Trend { stable_for: 10, best_share: 0.9, score_drop: 0 };
+        let usual = stops_at(&settled);
+        assert!((250..1000).contains(&usual), "{usual}");
+        assert!(stops_at(&Trend { stable_for: 0, ..settled }) > usual * 3 / 2);
+        assert!(stops_at(&Trend { best_share: 0.3, ..settled }) > usual * 3 / 2);
+        assert!(stops_at(&Trend { score_drop: 100, ..settled }) > usual * 3 / 2);
+        assert!(stops_at(&Trend { score_drop: -100, ..settled }) < usual);
+        assert!(stops_at(&Trend { stable_for: 0, best_share: 0.0, score_drop: 30_000 }) < 3000);
     }
 }

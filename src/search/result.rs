@@ -3,10 +3,13 @@
 use super::Score;
 use crate::game::Point;
 
+/// A first move with its score and its expected continuation.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Variation {
+    /// For the side that plays the first move.
     pub score: Score,
-    /// Never empty.
+    /// The moves of both sides in turn; never empty.
     pub moves: Vec<Point>,
 }
 
@@ -25,8 +28,8 @@ pub trait Observer {
     /// Polled at least every few hundred nodes; true ends the search.
     fn interrupts(&mut self) -> bool;
 
-    /// Told of each whole iteration; `findings` gathers it.
-    fn progress(&mut self, _findings: &dyn Fn() -> SearchResult) {}
+    /// Told of each whole iteration; `result` gathers it.
+    fn progress(&mut self, _result: &dyn Fn() -> SearchResult) {}
 }
 
 impl<F: FnMut() -> bool> Observer for F {

@@ -1,8 +1,10 @@
 //! Scores: an evaluation, or a proven result and its distance from the root.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::eval::{MAX_VALUE, win_rate};
+use crate::game::GameError;
 
 pub const INFINITY: i32 = 31_000;
 const WIN: i32 = 30_000;
@@ -37,7 +39,15 @@ pub const fn seen_from(score: i32, plies: i32) -> i32 {
 }
 
 /// How good a position is for the side to move. As text it is `35`, `+M7` or `-M4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// use fivefold::Score;
+///
+/// assert_eq!("+M7".parse(), Ok(Score::Win(7)));
+/// assert_eq!(Score::Estimate(-35).to_string(), "-35");
+/// assert_eq!(Score::Estimate(0).win_rate(), 0.5);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Score {
     /// An estimate: 0 is level, and 200 is about a 73% score.
@@ -52,7 +62,7 @@ impl Score {
     /// The expected score of the side to move, from 0 to 1.
     pub fn win_rate(self) -> f32 {
         match self {
-            Self::Estimate(value) => win_rate(value),
+            Self::Estimate(value) => win_rate(value.max(-i32::MAX)),
             Self::Win(_) => 1.0,
             Self::Loss(_) => 0.0,
         }
@@ -87,10 +97,25 @@ impl Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Estimate(value) => write!(f, "{value}"),
-            Self::Win(plies) => write!(f, "+M{plies}"),
-            Self::Loss(plies) => write!(f, "-M{plies}"),
-        }
+        f.pad(&match self {
+            Self::Estimate(value) => value.to_string(),
+            Self::Win(plies) => format!("+M{plies}"),
+            Self::Loss(plies) => format!("-M{plies}"),
+        })
+    }
+}
+
+impl FromStr for Score {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let score = match text.split_once(['M', 'm']) {
+            None => text.parse().ok().map(Self::Estimate),
+            Some((_, plies)) if plies.starts_with('+') => None,
+            Some(("+", plies)) => plies.parse().ok().map(Self::Win),
+            Some(("-", plies)) => plies.parse().ok().map(Self::Loss),
+            Some(_) => None,
+        };
+        score.ok_or_else(|| GameError::NotAScore(text.chars().take(20).collect()))
     }
 }

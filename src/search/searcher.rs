@@ -1,6 +1,6 @@
 //! The state of one searching thread.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
@@ -8,6 +8,7 @@ use super::claims::Claims;
 use super::picker::MoveList;
 use super::teamwork::{Answer, Question};
 use super::{Budget, History, MAX_PLY, Observer, Params, TranspositionTable};
+use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};

@@ -1,12 +1,9 @@
 //! The transposition table. Threads may share it without locks.
 
-use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-
-use super::Depth;
 use super::score::seen_from;
+use super::{Depth, PLY};
 use crate::threat::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,43 +52,55 @@ impl Entry {
     }
 }
 
-/// The whole key is kept, since a false match could claim a false win. It is stored mixed with the data,
-/// so that a slot half-written by another thread matches nothing.
-struct Slot {
-    check: AtomicU64,
-    data: AtomicU64,
+/// An entry gives way as if it were this much shallower for each search since its own.
+const DEPTH_LOST_PER_SEARCH: Depth = 4 * PLY;
+/// A bound replaces what is known of its position unless that is deeper by more than this.
+const REPLACEMENT_MARGIN: Depth = 3 * PLY;
+
+/// The Zobrist key xor the packed entry, then that entry. A slot half-written by another thread thus
+/// matches nothing. The whole key is kept, since a false match could claim a false win.
+type Slot = [AtomicU64; 2];
+
+fn read([check, data]: &Slot, key: u64) -> Option<u64> {
+    let data = data.load(Relaxed);
+    (check.load(Relaxed) ^ data == key).then_some(data)
 }
 
-impl Slot {
-    fn read(&self, key: u64) -> Option<u64> {
-        let data = self.data.load(Relaxed);
-        (self.check.load(Relaxed) ^ data == key).then_some(data)
-    }
-}
-
-/// One cache line.
-type Bucket = [Slot; 4];
+/// A bucket fills one cache line.
+const BUCKET_SLOTS: usize = 4;
+const BUCKET_BYTES: usize = BUCKET_SLOTS * size_of::<Slot>();
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 pub struct TranspositionTable {
-    /// Mapped, so that pages cost neither time nor memory until they are used.
-    memory: MmapMut,
+    /// Allocated as zeros, so that a large table's pages cost neither time nor memory until they are used.
+    /// Asking the allocator for alignment would make it write those zeros, so the buckets start at `first`.
+    slots: Box<[Slot]>,
+    first: usize,
+    buckets: usize,
     age: u8,
 }
 
 impl TranspositionTable {
     pub const MIN_BYTES: usize = 1 << 16;
 
-    pub fn new(bytes: usize) -> io::Result<Self> {
-        let memory = MmapMut::map_anon(bytes.max(Self::MIN_BYTES))?;
+    /// `None` if the system refuses the memory.
+    pub fn new(bytes: usize) -> Option<Self> {
+        let buckets = bytes.max(Self::MIN_BYTES) / BUCKET_BYTES;
+        let has_huge_pages = cfg!(target_os = "linux") && bytes >= HUGE_PAGE_BYTES;
+        let alignment = if has_huge_pages { HUGE_PAGE_BYTES } else { BUCKET_BYTES };
+        let length = buckets * BUCKET_SLOTS;
+        let slots = bytemuck::try_zeroed_slice_box::<Slot>(length + alignment / size_of::<Slot>()).ok()?;
+        let padding = slots.as_ptr().addr().wrapping_neg() % alignment;
+        let first = padding / size_of::<Slot>();
         #[cfg(target_os = "linux")]
-        if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages: {error}");
+        if has_huge_pages {
+            advise_huge_pages(&slots[first..first + length]);
         }
-        Ok(Self { memory, age: 0 })
+        Some(Self { slots, first, buckets, age: 0 })
     }
 
     pub fn bytes(&self) -> usize {
-        self.memory.len()
+        self.buckets * BUCKET_BYTES
     }
 
     /// Makes what is stored so far the first to be replaced.
@@ -100,20 +109,19 @@ impl TranspositionTable {
     }
 
     #[inline]
-    fn bucket(&self, key: u64) -> &Bucket {
-        let count = self.memory.len() / size_of::<Bucket>();
-        let index = ((u128::from(key) * count as u128) >> 64) as usize;
-        #[allow(clippy::cast_ptr_alignment)]
-        // SAFETY: `index < count`, so the bucket lies inside the mapping, which is page-aligned, writable
-        // and lives as long as `self`. Any bits are valid atomics, and only atomics ever access it.
-        unsafe {
-            &*self.memory.as_ptr().cast::<Bucket>().add(index)
-        }
+    fn bucket_start(&self, key: u64) -> usize {
+        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
+        self.first + index * BUCKET_SLOTS
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[Slot] {
+        &self.slots[self.bucket_start(key)..][..BUCKET_SLOTS]
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let bucket = std::ptr::from_ref(self.bucket(key));
+        let bucket = self.slots.as_ptr().wrapping_add(self.bucket_start(key));
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.
         unsafe {
@@ -126,30 +134,172 @@ impl TranspositionTable {
     /// Proven scores go in and come out counted from the root, which lies `ply` moves back.
     #[inline]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let entry = Entry::unpack(self.bucket(key).iter().find_map(|slot| slot.read(key))?);
+        let entry = Entry::unpack(self.bucket(key).iter().find_map(|slot| read(slot, key))?);
         Some(Entry { score: seen_from(entry.score, -(ply as i32)), ..entry })
     }
 
+    /// Replaces the position's own entry, or else the one of least worth in its bucket.
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         entry.score = seen_from(entry.score, ply as i32);
         let bucket = self.bucket(key);
-        let worth = |data: u64| {
-            let staleness = Depth::from(self.age.wrapping_sub((data >> 56) as u8));
-            if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - staleness * 4 * super::PLY }
-        };
-        let slot = if let Some((slot, data)) = bucket.iter().find_map(|slot| Some((slot, slot.read(key)?))) {
-            if entry.bound != Bound::Exact && entry.depth + 3 * super::PLY < worth(data) {
+        let own_slot = bucket.iter().find_map(|slot| Some((slot, read(slot, key)?)));
+        let [check, data] = if let Some((slot, old)) = own_slot {
+            if entry.bound != Bound::Exact && entry.depth + REPLACEMENT_MARGIN < self.worth(old) {
                 return;
             }
             if entry.best == Cell::NONE {
-                entry.best = Entry::unpack(data).best;
+                entry.best = Entry::unpack(old).best;
             }
             slot
         } else {
-            bucket.iter().min_by_key(|slot| worth(slot.data.load(Relaxed))).unwrap_or(&bucket[0])
+            bucket.iter().min_by_key(|[_, data]| self.worth(data.load(Relaxed))).unwrap_or(&bucket[0])
         };
-        let data = entry.pack(self.age);
-        slot.data.store(data, Relaxed);
-        slot.check.store(key ^ data, Relaxed);
+        let packed = entry.pack(self.age);
+        data.store(packed, Relaxed);
+        check.store(key ^ packed, Relaxed);
+    }
+
+    /// How much a packed entry deserves to stay.
+    fn worth(&self, data: u64) -> Depth {
+        let searches_ago = Depth::from(self.age.wrapping_sub((data >> 56) as u8));
+        let is_empty = data == 0;
+        if is_empty { Depth::MIN } else { Entry::unpack(data).depth - searches_ago * DEPTH_LOST_PER_SEARCH }
+    }
+}
+
+/// Probes land anywhere, so with small pages most would also miss the TLB. A refusal only costs speed.
+#[cfg(target_os = "linux")]
+fn advise_huge_pages(slots: &[Slot]) {
+    use std::ffi::{c_int, c_void};
+
+    const MADV_HUGEPAGE: c_int = 14;
+    unsafe extern "C" {
+        fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
+    }
+    // SAFETY: the range lies in a live allocation, and this advice changes neither its contents nor its validity.
+    unsafe {
+        madvise(slots.as_ptr().cast_mut().cast(), size_of_val(slots), MADV_HUGEPAGE);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use proptest::prelude::*;
+
+    use super::super::score::{loss_at, win_at};
+    use super::*;
+    use crate::game::testing::seeded;
+
+    /// Small keys all fall into the first bucket.
+    fn small_table() -> TranspositionTable {
+        TranspositionTable::new(0).unwrap()
+    }
+
+    fn entry(plies: Depth, bound: Bound) -> Entry {
+        Entry { best: Cell::from_index(700), score: 5, eval: -3000, depth: plies * PLY, bound }
+    }
+
+    fn kept(table: &TranspositionTable) -> Vec<u64> {
+        (1..10).filter(|&key| table.probe(key, 0).is_some()).collect()
+    }
+
+    #[test]
+    fn proven_scores_are_recounted_from_each_root() {
+        let table = small_table();
+        let win = Entry { score: win_at(9), ..entry(2, Bound::Lower) };
+        table.store(1 << 60, 4, win);
+        assert_eq!(table.probe(1 << 60, 4), Some(win));
+        assert_eq!(table.probe(1 << 60, 2).unwrap().score, win_at(7));
+        assert_eq!(table.probe((1 << 60) + 1, 4), None);
+        table.store(5, 3, Entry { score: loss_at(5), ..win });
+        assert_eq!(table.probe(5, 0).unwrap().score, loss_at(2));
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let table = small_table();
+        for (key, plies) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
+            table.store(key, 0, entry(plies, Bound::Lower));
+        }
+        assert_eq!(kept(&table), [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn entries_of_earlier_searches_give_way_to_shallower_ones() {
+        let mut table = small_table();
+        table.store(1, 0, entry(8, Bound::Exact));
+        table.store(2, 0, entry(20, Bound::Exact));
+        table.begin_search();
+        (3..=5).for_each(|key| table.store(key, 0, entry(5, Bound::Upper)));
+        assert_eq!(kept(&table), [2, 3, 4, 5]);
+    }
+
+    #[test]
+    fn only_an_exact_score_replaces_a_much_deeper_one() {
+        for (plies, bound, depth_kept) in [(6, Bound::Lower, 10), (7, Bound::Lower, 7), (1, Bound::Exact, 1)]
+        {
+            let table = small_table();
+            table.store(1, 0, entry(10, Bound::Upper));
+            table.store(1, 0, Entry { best: Cell::NONE, ..entry(plies, bound) });
+            let found = table.probe(1, 0).unwrap();
+            assert_eq!(found.depth, depth_kept * PLY);
+            assert_eq!(found.best, Cell::from_index(700), "an entry with no move keeps the old one");
+        }
+    }
+
+    #[test]
+    fn a_half_written_slot_matches_nothing() {
+        let table = small_table();
+        table.store(1, 0, entry(4, Bound::Exact));
+        table.bucket(1)[0][1].store(entry(5, Bound::Exact).pack(0), Relaxed);
+        assert_eq!(table.probe(1, 0), None);
+    }
+
+    #[test]
+    fn any_size_holds_the_last_key_or_is_refused() {
+        for bytes in [0, 100_001, HUGE_PAGE_BYTES, 3 * HUGE_PAGE_BYTES + 77] {
+            let table = TranspositionTable::new(bytes).unwrap();
+            table.store(u64::MAX, 0, entry(1, Bound::Exact));
+            assert_eq!(table.probe(u64::MAX, 0), Some(entry(1, Bound::Exact)));
+            #[cfg(target_pointer_width = "64")]
+            assert!(table.bucket(u64::MAX).as_ptr().addr().is_multiple_of(BUCKET_BYTES));
+        }
+        assert!(TranspositionTable::new(usize::MAX / 2).is_none());
+    }
+
+    fn any_entry() -> impl Strategy<Value = Entry> {
+        let bound = prop::sample::select(&[Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][..]);
+        (1..Cell::COUNT, loss_at(0)..=win_at(0), -3000..=3000, 0..=DEPTH_LIMIT, bound).prop_map(
+            |(best, score, eval, depth, bound)| Entry {
+                best: Cell::from_index(best),
+                score,
+                eval,
+                depth,
+                bound,
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_probe_gives_only_what_was_stored_under_its_key(
+            stores in prop::collection::vec((1..10u64, any_entry()), 1..40),
+        ) {
+            let table = small_table();
+            let mut stored = HashMap::<u64, Vec<Entry>>::new();
+            for (key, entry) in stores {
+                table.store(key, 0, entry);
+                stored.entry(key).or_default().push(entry);
+                prop_assert!(table.probe(key, 0).is_some());
+                prop_assert_eq!(kept(&table).len(), stored.len().min(BUCKET_SLOTS));
+                for key in kept(&table) {
+                    prop_assert!(stored[&key].contains(&table.probe(key, 0).unwrap()));
+                }
+            }
+        }
     }
 }

@@ -2,13 +2,10 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::score::{loss_at, win_at};
-use super::table::{Bound, Entry};
 use super::*;
 use crate::engine::{Analysis, Engine, Limits};
 use crate::game::testing::{composed, five_points, lively_game, points};
 use crate::game::{Color, Game, Point, Rule, Size};
-use crate::threat::Cell;
 
 fn think(game: &Game, nodes: u64) -> Analysis {
     Engine::new().think(game, &Limits::new().nodes(nodes)).unwrap()
@@ -86,7 +83,7 @@ fn a_claimed_win_beats_a_stronger_defender_in_time() {
         for _ in 0..150 {
             let mut game =
                 lively_game(rule, Size::new(rng.usize(9..=20), 15).unwrap(), rng.usize(6..20), rng);
-            let (mut attacker, limits) = (Engine::new(), Limits::new().nodes(20_000).remembering());
+            let (mut attacker, limits) = (Engine::new(), Limits::new().nodes(20_000).reuse_table());
             let (winner, stones) = (game.to_move(), game.moves().len());
             let Score::Win(plies) = attacker.think(&game, &limits).unwrap().score else { continue };
             while game.outcome().is_none() {
@@ -133,16 +130,13 @@ fn answers_a_forced_move_at_once() {
 }
 
 #[test]
-fn the_table_keeps_entries_and_recounts_proofs() {
-    let table = TranspositionTable::new(0).unwrap();
-    let entry =
-        Entry { best: Cell::from_index(700), score: win_at(9), eval: -3000, depth: 77, bound: Bound::Lower };
-    table.store(1 << 60, 4, entry);
-    assert_eq!(table.probe(1 << 60, 4), Some(entry));
-    assert_eq!(table.probe(1 << 60, 2).unwrap().score, win_at(7));
-    assert_eq!(table.probe((1 << 60) + 1, 4), None);
-    table.store(5, 3, Entry { score: loss_at(5), ..entry });
-    assert_eq!(table.probe(5, 0).unwrap().score, loss_at(2));
+fn scores_are_read_as_they_are_written() {
+    for score in [Score::Estimate(-35), Score::Estimate(i32::MIN), Score::Win(7), Score::Loss(4)] {
+        assert_eq!(score.to_string().parse(), Ok(score));
+        assert!((0.0..=1.0).contains(&score.win_rate()));
+    }
+    assert_eq!("+m3".parse(), Ok(Score::Win(3)));
+    assert!(["", "M", "+M", "+M+3", "-M-3", "3.5", "é"].iter().all(|bad| bad.parse::<Score>().is_err()));
 }
 
 #[test]

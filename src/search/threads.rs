@@ -30,49 +30,87 @@ pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> Se
             // Threads that order their moves alike can use more of each other's results.
             let mut history = history.clone();
             let help = move || {
-                let (history, observer) = (&mut history, &mut || is_over.load(Relaxed));
-                root::search(
-                    game,
-                    query,
-                    Resources {
-                        table,
-                        params,
-                        budget: helper_budget,
-                        eval_config,
-                        history,
-                        observer,
-                        claims,
-                    },
-                )
+                let resources = Resources {
+                    table,
+                    params,
+                    budget: helper_budget,
+                    eval_config,
+                    history: &mut history,
+                    observer: &mut || is_over.load(Relaxed),
+                    claims,
+                };
+                root::search(game, query, resources)
             };
             // If the system has no thread to give, the search goes on without it.
             std::thread::Builder::new().spawn_scoped(scope, help).ok()
         };
         let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-        let found = root::search(
-            game,
-            query,
-            Resources { table, params, budget, eval_config, history, observer, claims },
-        );
+        let resources = Resources { table, params, budget, eval_config, history, observer, claims };
+        let found = root::search(game, query, resources);
         drop(stop);
         helpers.into_iter().filter_map(|helper| helper.join().ok()).fold(found, merge)
     })
 }
 
-/// The better of two threads' findings, with the nodes of both.
+/// The better of two threads' results, with the nodes of both.
 fn merge(main: SearchResult, helper: SearchResult) -> SearchResult {
     let nodes = main.nodes + helper.nodes;
-    let prefers_helper = match (&main.lines[..], &helper.lines[..]) {
-        ([ours], [theirs]) => match (ours.score, theirs.score) {
-            (Score::Win(ours), Score::Win(theirs)) => theirs < ours,
-            (Score::Estimate(_), Score::Win(_)) => true,
-            (Score::Estimate(_), Score::Estimate(_)) => {
-                !main.refuted.contains(&theirs.moves[0])
-                    && (helper.depth > main.depth || helper.refuted.contains(&ours.moves[0]))
-            }
-            _ => false,
-        },
+    let better = if prefers_helper(&main, &helper) { helper } else { main };
+    SearchResult { nodes, ..better }
+}
+
+fn prefers_helper(main: &SearchResult, helper: &SearchResult) -> bool {
+    // Several lines are comparable only within one thread.
+    let ([ours], [theirs]) = (&main.lines[..], &helper.lines[..]) else { return false };
+    match (ours.score, theirs.score) {
+        (Score::Win(our_plies), Score::Win(their_plies)) => their_plies < our_plies,
+        (Score::Estimate(_), Score::Win(_)) => true,
+        (Score::Estimate(_), Score::Estimate(_)) => {
+            let ours_is_refuted = helper.refuted.contains(&ours.moves[0]);
+            let theirs_is_refuted = main.refuted.contains(&theirs.moves[0]);
+            !theirs_is_refuted && (helper.depth > main.depth || ours_is_refuted)
+        }
         _ => false,
-    };
-    SearchResult { nodes, ..if prefers_helper { helper } else { main } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Variation;
+    use super::*;
+    use crate::game::testing::points;
+
+    fn result(best: &str, score: &str, depth: u32, refuted: &str) -> SearchResult {
+        let line = Variation { score: score.parse().unwrap(), moves: points(best) };
+        SearchResult { lines: vec![line], refuted: points(refuted), depth, deepest: depth, nodes: 100 }
+    }
+
+    #[test]
+    fn a_helper_is_believed_for_a_quicker_win_a_deeper_search_or_a_refutation() {
+        let cases = [
+            (result("a1", "50", 9, ""), result("b2", "+M9", 3, ""), "b2"),
+            (result("a1", "+M9", 9, ""), result("b2", "+M7", 3, ""), "b2"),
+            (result("a1", "+M7", 3, ""), result("b2", "+M9", 9, ""), "a1"),
+            (result("a1", "+M7", 3, ""), result("b2", "900", 9, ""), "a1"),
+            (result("a1", "50", 8, ""), result("b2", "10", 9, ""), "b2"),
+            (result("a1", "10", 9, ""), result("b2", "50", 9, ""), "a1"),
+            (result("a1", "50", 9, ""), result("b2", "10", 5, "a1"), "b2"),
+            (result("a1", "50", 5, "b2"), result("b2", "90", 9, ""), "a1"),
+            (result("a1", "-M8", 5, "a1b2"), result("b2", "0", 9, ""), "a1"),
+        ];
+        for (main, helper, expected) in cases {
+            let merged = merge(main.clone(), helper.clone());
+            assert_eq!(merged.lines[0].moves, points(expected), "{main:?} {helper:?}");
+            assert_eq!(merged.nodes, 200);
+        }
+    }
+
+    #[test]
+    fn several_lines_stay_the_main_threads() {
+        let mut main = result("a1", "50", 3, "");
+        main.lines.extend(result("c3", "40", 3, "").lines);
+        let mut helper = result("b2", "60", 9, "");
+        helper.lines.extend(result("a1", "40", 9, "").lines);
+        assert_eq!(merge(main.clone(), helper).lines, main.lines);
+    }
 }

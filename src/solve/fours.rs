@@ -1,7 +1,6 @@
 //! Wins by continuous fours: a depth-first search that remembers its failures.
 
-use rustc_hash::FxHashSet;
-
+use super::hashing::KeySet;
 use crate::clock::Instant;
 use crate::game::Point;
 use crate::proof::Proof;
@@ -31,7 +30,7 @@ enum Breadth {
 
 #[derive(Default)]
 pub struct Fours {
-    failures: FxHashSet<u64>,
+    failures: KeySet,
     /// The moves of every node on the current line.
     moves: Vec<Cell>,
     breadth: Breadth,
@@ -52,7 +51,11 @@ impl Fours {
             (self.nodes_left, self.deadline) = (u64::MAX, Some(deadline));
             self.pass(position, Breadth::Promising).or_else(|| self.pass(position, Breadth::All))
         });
-        found.map_or(if self.nodes_left == 0 { Outcome::OutOfTime } else { Outcome::None }, Outcome::Win)
+        match found {
+            Some(proof) => Outcome::Win(proof),
+            None if self.nodes_left == 0 => Outcome::OutOfTime,
+            None => Outcome::None,
+        }
     }
 
     fn pass<R: RuleKind>(&mut self, position: &mut Position<R>, breadth: Breadth) -> Option<Proof> {
@@ -107,8 +110,9 @@ impl Fours {
 
     /// A narrower pass fails more often, so its failures are kept apart.
     fn key<R: RuleKind>(&self, position: &Position<R>, cell: Cell) -> u64 {
-        position.key_after(cell)
-            ^ if self.breadth == Breadth::Chained { cell.index() as u64 } else { self.breadth as u64 }
+        // A chained pass also depends on the last four.
+        let salt = if self.breadth == Breadth::Chained { cell.index() as u64 } else { self.breadth as u64 };
+        position.key_after(cell) ^ salt
     }
 
     fn try_four<R: RuleKind>(&mut self, position: &mut Position<R>, cell: Cell) -> Option<Proof> {

@@ -1,6 +1,7 @@
 //! Is there a forced win? Searches of fours (VCF) and of threats (VCT), and proofs of what they find.
 
 mod fours;
+mod hashing;
 mod threats;
 mod zone;
 

@@ -3,9 +3,8 @@
 //! A move is a threat if the attacker would have a connected series of fours after a pass. The network
 //! sets the first proof and disproof numbers, so that likely moves in promising positions come first.
 
-use rustc_hash::FxHashMap;
-
 use super::fours::Fours;
+use super::hashing::KeyMap;
 use super::zone;
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator, PRIOR_UNIT, RatedMove, win_rate};
@@ -14,8 +13,9 @@ use crate::threat::{Cell, Position, RuleKind, Threat};
 
 /// The search stops at this many stored moves, which take about 500 MB.
 const MAX_EDGES: usize = 30_000_000;
-/// A child is searched until it looks this much worse than the next best, so that the search seldom turns back.
-const PATIENCE: f32 = 1.5;
+/// A child is searched until it looks this much worse than the next best, so that the search seldom turns back
+/// (the 1 + epsilon trick).
+const THRESHOLD_FACTOR: f32 = 1.5;
 /// Keeps a limit above the number that it was derived from, so that a child always gets work to do.
 const ROUNDING: f32 = 1.001;
 
@@ -26,15 +26,16 @@ pub enum Verdict {
     Unknown,
 }
 
-/// The work still needed to show that the side to move gets its way, and that it does not.
+/// Proof and disproof numbers for the side to move (phi and delta): the work still needed to show that it
+/// gets its way, and that it does not.
 #[derive(Clone, Copy)]
 struct Numbers {
-    success: f32,
-    failure: f32,
+    proof: f32,
+    disproof: f32,
 }
 
-const SUCCESS: Numbers = Numbers { success: 0.0, failure: f32::INFINITY };
-const FAILURE: Numbers = Numbers { success: f32::INFINITY, failure: 0.0 };
+const PROVEN: Numbers = Numbers { proof: 0.0, disproof: f32::INFINITY };
+const DISPROVEN: Numbers = Numbers { proof: f32::INFINITY, disproof: 0.0 };
 
 /// A move, with its numbers for the side that plays it.
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ struct Edge {
     cell: Cell,
     numbers: Numbers,
     /// How much the prior makes work under this move count against it.
-    handicap: f32,
+    cost_factor: f32,
 }
 
 pub struct Threats<R> {
@@ -50,7 +51,7 @@ pub struct Threats<R> {
     pub fours: Fours,
     evaluator: Evaluator,
     attacker: Color,
-    nodes: FxHashMap<u64, Vec<Edge>>,
+    nodes: KeyMap<Vec<Edge>>,
     edges: usize,
     deadline: Instant,
 }
@@ -59,26 +60,27 @@ impl<R: RuleKind> Threats<R> {
     pub fn new(game: &Game, eval_config: &EvalConfig) -> Self {
         let position = Position::new(game);
         let evaluator = eval_config.evaluator(&position, game.rule(), game.size());
-        let (nodes, deadline) = (FxHashMap::default(), Instant::now());
         Self {
             position,
             fours: Fours::default(),
             evaluator,
             attacker: game.to_move(),
-            nodes,
+            nodes: KeyMap::default(),
             edges: 0,
-            deadline,
+            deadline: Instant::now(),
         }
     }
 
     /// Searches on from where the last call stopped. The attacker must be to move.
     pub fn solve(&mut self, deadline: Instant) -> Verdict {
         self.deadline = deadline;
-        let numbers = self.search(Numbers { success: f32::INFINITY, failure: f32::INFINITY });
-        let winning = self.nodes[&self.position.key()].iter().find(|edge| edge.numbers.success == 0.0);
-        winning.map_or(if numbers.failure == 0.0 { Verdict::None } else { Verdict::Unknown }, |edge| {
-            Verdict::Win(edge.cell)
-        })
+        let numbers = self.search(Numbers { proof: f32::INFINITY, disproof: f32::INFINITY });
+        let winning = self.nodes[&self.position.key()].iter().find(|edge| edge.numbers.proof == 0.0);
+        match winning {
+            Some(edge) => Verdict::Win(edge.cell),
+            None if numbers.disproof == 0.0 => Verdict::None,
+            None => Verdict::Unknown,
+        }
     }
 
     /// Takes back a move made on `position`.
@@ -92,35 +94,35 @@ impl<R: RuleKind> Threats<R> {
         let key = self.position.key();
         let mut edges = self.nodes.remove(&key).unwrap_or_else(|| self.expand());
         let numbers = loop {
-            let (mut best, mut second, mut total) = (0, f32::INFINITY, FAILURE);
+            let (mut best, mut second, mut total) = (0, f32::INFINITY, DISPROVEN);
             for (at, edge) in edges.iter().enumerate() {
-                total.failure += edge.numbers.failure;
-                if edge.numbers.success < total.success {
-                    (best, second, total.success) = (at, total.success, edge.numbers.success);
+                total.disproof += edge.numbers.disproof;
+                if edge.numbers.proof < total.proof {
+                    (best, second, total.proof) = (at, total.proof, edge.numbers.proof);
                 } else {
-                    second = second.min(edge.numbers.success);
+                    second = second.min(edge.numbers.proof);
                 }
             }
-            if total.success >= limits.success || total.failure >= limits.failure || self.is_spent() {
+            if total.proof >= limits.proof || total.disproof >= limits.disproof || self.should_stop() {
                 break total;
             }
             let edge = &mut edges[best];
             let child_limits = Numbers {
-                success: (limits.failure - total.failure + edge.numbers.failure) * ROUNDING,
-                failure: limits.success.min(second * PATIENCE) / edge.handicap * ROUNDING,
+                proof: (limits.disproof - total.disproof + edge.numbers.disproof) * ROUNDING,
+                disproof: limits.proof.min(second * THRESHOLD_FACTOR) / edge.cost_factor * ROUNDING,
             };
             self.position.make(edge.cell);
             let child = self.search(child_limits);
             self.undo();
-            edge.numbers = Numbers { success: child.failure * edge.handicap, failure: child.success };
+            edge.numbers = Numbers { proof: child.disproof * edge.cost_factor, disproof: child.proof };
         };
         // Most moves prove to be no threat, and need not be kept.
-        edges.retain(|edge| edge.numbers.failure > 0.0);
+        edges.retain(|edge| edge.numbers.disproof > 0.0);
         self.nodes.insert(key, edges);
         numbers
     }
 
-    fn is_spent(&self) -> bool {
+    fn should_stop(&self) -> bool {
         self.edges >= MAX_EDGES || Instant::now() >= self.deadline
     }
 
@@ -144,11 +146,14 @@ impl<R: RuleKind> Threats<R> {
         // Proving is harder in a poor position and after an unlikely move, and disproving easier.
         // The exponents lie on a wide plateau.
         let chance = win_rate(self.evaluator.value(&self.position)).clamp(0.01, 0.99);
-        let (effort, resilience) = (1.0 / chance, (chance / (1.0 - chance)).powf(0.75));
+        let (proof_scale, disproof_scale) = (1.0 / chance, (chance / (1.0 - chance)).powf(0.75));
         let edge = |(cell, share): (Cell, f32)| Edge {
             cell,
-            numbers: Numbers { success: effort * share.powf(-0.4), failure: resilience * share.max(1e-3) },
-            handicap: share.powf(-0.1),
+            numbers: Numbers {
+                proof: proof_scale * share.powf(-0.4),
+                disproof: disproof_scale * share.max(1e-3),
+            },
+            cost_factor: share.powf(-0.1),
         };
         self.shares(&cells, defences.is_some()).map(edge).collect()
     }
@@ -167,14 +172,14 @@ impl<R: RuleKind> Threats<R> {
         // A likely defence is tried first, and is the most work to refute.
         let edge = |(cell, share): (Cell, f32)| Edge {
             cell,
-            numbers: Numbers { success: share.powf(-0.3), failure: share.powf(0.4) },
-            handicap: 1.0,
+            numbers: Numbers { proof: share.powf(-0.3), disproof: share.powf(0.4) },
+            cost_factor: 1.0,
         };
         self.shares(&cells, true).map(edge).collect()
     }
 
     fn blocks(&mut self) -> Vec<Edge> {
-        let edge = |cell| Edge { cell, numbers: Numbers { success: 1.0, failure: 1.0 }, handicap: 1.0 };
+        let edge = |cell| Edge { cell, numbers: Numbers { proof: 1.0, disproof: 1.0 }, cost_factor: 1.0 };
         self.position.legal_blocks().into_iter().flatten().map(edge).collect()
     }
 
@@ -191,5 +196,5 @@ impl<R: RuleKind> Threats<R> {
 
 /// A move that is known to give its side what it wants.
 fn settled(cell: Cell) -> Edge {
-    Edge { cell, numbers: SUCCESS, handicap: 1.0 }
+    Edge { cell, numbers: PROVEN, cost_factor: 1.0 }
 }

@@ -6,7 +6,7 @@ use ratatui::style::{Color as Ink, Modifier, Style};
 
 use super::sitting::Sitting;
 use crate::cli::diagram;
-use crate::eval::heat::point_weights;
+use crate::engine::point_weights;
 use crate::game::{Color, Outcome, Point, Size};
 
 const WOOD: Ink = Ink::Indexed(179);

@@ -55,7 +55,7 @@ impl Args {
         let name = self.file.as_ref().map_or_else(String::new, |path| path.display().to_string());
         let game = self
             .record()
-            .and_then(|record| self.setting.applied_to(record).game(None, Fouls::StandUnlessLast))
+            .and_then(|record| Ok(self.setting.applied_to(record).game(None, Fouls::StandUnlessLast)?))
             .context(name)?;
         let (sitting, thinker) =
             (Sitting::new(game, [self.black, self.white], self.level), Thinker::new(self.time, self.seed));

@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use crate::engine::{Analysis, Engine, Limits};
+use crate::engine::{Analysis, AnalysisOptions, Engine, Limits, typical_nodes};
 use crate::game::Game;
-use crate::search::{Query, typical_nodes};
 
 const HINT_NODES: u64 = 200_000;
 const WIN_RATE_NODES: u64 = 20_000;
@@ -48,12 +47,11 @@ impl Thinker {
         self.engine.set_level(level);
         // Seeded for each move, so that hints and undos change nothing.
         if let Some(seed) = self.seed {
-            self.engine.rng = crate::arena::workers::rng_for(seed, job.game.moves().len() as u64);
+            let move_number = job.game.moves().len() as u64;
+            self.engine.set_seed(seed ^ (move_number << 48));
         }
-        let variety_seed = matches!(job.purpose, Purpose::Move(_)).then(|| self.engine.rng.u64(..));
-        self.engine
-            .examine(&job.game, &limits, &Query { variety_seed, ..Query::default() }, &mut is_cancelled)
-            .ok()
+        let options = AnalysisOptions::new().varied(matches!(job.purpose, Purpose::Move(_)));
+        self.engine.analyze_with(&job.game, &limits, &options, &mut is_cancelled).ok()
     }
 }
 

@@ -1,15 +1,15 @@
 //! Carries out commands in order.
 
-mod dialect;
-mod thinking;
+mod searching;
+mod yixin;
 
 use std::io::{self, Write};
 
 use super::command::Command;
-use super::inbox::Inbox;
+use super::output::Output;
+use super::queue::CommandQueue;
 use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
-use super::voice::Voice;
 use crate::clock::Instant;
 use crate::engine::Engine;
 use crate::game::{Game, Point};
@@ -19,39 +19,39 @@ const ABOUT: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     r#"", author="The Fivefold developers", country="""#
 );
-const MAX_COMPLAINTS: usize = 16;
+const MAX_SETTING_ERRORS: usize = 16;
 
-/// Why a command was not carried through.
-enum Halt {
+/// Why a command did not run to its end.
+enum CommandError {
     /// Answered with `ERROR`.
     Refused(String),
     Ended,
     Output(io::Error),
 }
 
-impl From<String> for Halt {
+impl From<String> for CommandError {
     fn from(why: String) -> Self {
         Self::Refused(why)
     }
 }
 
-impl From<io::Error> for Halt {
+impl From<io::Error> for CommandError {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
 }
 
-type Step<T = ()> = Result<T, Halt>;
+type CommandResult<T = ()> = Result<T, CommandError>;
 
 pub struct Session<'a, W> {
     engine: Engine,
-    inbox: &'a Inbox,
-    voice: Voice<W>,
+    queue: &'a CommandQueue,
+    output: Output<W>,
     settings: Settings,
     stones: Option<Stones>,
     banned: Vec<Point>,
     /// About bad `INFO` values, held until the host next listens.
-    complaints: Vec<String>,
+    setting_errors: Vec<String>,
     /// When the request arrived or, if it was queued, when the one before was answered.
     clock_started: Instant,
     /// The engine has moved, and the opponent is thinking.
@@ -59,38 +59,38 @@ pub struct Session<'a, W> {
 }
 
 impl<'a, W: Write> Session<'a, W> {
-    pub fn new(engine: Engine, inbox: &'a Inbox, output: W) -> Self {
+    pub fn new(engine: Engine, queue: &'a CommandQueue, writer: W) -> Self {
         Self {
             engine,
-            inbox,
-            voice: Voice::new(output),
+            queue,
+            output: Output::new(writer),
             settings: Settings::default(),
             stones: None,
             banned: Vec::new(),
-            complaints: Vec::new(),
+            setting_errors: Vec::new(),
             clock_started: Instant::now(),
             may_ponder: false,
         }
     }
 
     pub fn run(mut self) -> io::Result<()> {
-        while let Some(letter) = self.inbox.take() {
-            log::debug!("{:?}", letter.command);
-            if letter.command.asks_for_move() {
-                self.clock_started = self.clock_started.max(letter.arrived);
-                self.complain()?;
+        while let Some(queued) = self.queue.take() {
+            log::debug!("{:?}", queued.command);
+            if queued.command.asks_for_move() {
+                self.clock_started = self.clock_started.max(queued.arrived);
+                self.report_setting_errors()?;
             }
-            match self.carry_out(letter.command) {
+            match self.execute(queued.command) {
                 Ok(()) => self.ponder(),
-                Err(Halt::Refused(why)) => self.voice.say(format_args!("ERROR {why}"))?,
-                Err(Halt::Ended) => break,
-                Err(Halt::Output(error)) => return Err(error),
+                Err(CommandError::Refused(why)) => self.output.send(format_args!("ERROR {why}"))?,
+                Err(CommandError::Ended) => break,
+                Err(CommandError::Output(error)) => return Err(error),
             }
         }
-        self.complain()
+        self.report_setting_errors()
     }
 
-    fn carry_out(&mut self, command: Command) -> Step {
+    fn execute(&mut self, command: Command) -> CommandResult {
         match command {
             Command::Start(size) => self.start(Stones::new(size))?,
             Command::Restart => {
@@ -111,33 +111,36 @@ impl<'a, W: Write> Session<'a, W> {
             Command::Takeback(point) => {
                 self.stones()?.remove(point)?;
                 self.may_ponder = false;
-                self.voice.say("OK")?;
+                self.output.send("OK")?;
             }
             Command::Play(point) => {
                 self.place(point, Owner::Engine)?;
                 self.announce_result(Owner::Opponent)?;
-                self.voice.say(pair(point))?;
+                self.output.send(pair(point))?;
             }
             Command::Set(setting) => self.set(setting),
-            Command::Yixin(command) => self.carry_out_dialect(command)?,
-            Command::About => self.voice.say(ABOUT)?,
+            Command::Yixin(command) => self.execute_yixin(command)?,
+            Command::About => self.output.send(ABOUT)?,
             Command::Stop => self.may_ponder = false,
-            Command::End => return Err(Halt::Ended),
+            Command::End => return Err(CommandError::Ended),
             Command::Malformed(why) => return Err(why.into()),
             Command::MalformedSetting(why) => {
-                self.complaints.extend((self.complaints.len() < MAX_COMPLAINTS).then_some(why));
+                if self.setting_errors.len() < MAX_SETTING_ERRORS {
+                    self.setting_errors.push(why);
+                }
             }
-            Command::Unknown(word) => self.voice.say(format_args!("UNKNOWN {word} is not a command"))?,
+            Command::Unknown(word) => self.output.send(format_args!("UNKNOWN {word} is not a command"))?,
         }
         Ok(())
     }
 
     fn start(&mut self, stones: Stones) -> io::Result<()> {
-        self.voice.size = stones.size();
-        (self.stones, self.may_ponder) = (Some(stones), false);
+        self.output.size = stones.size();
+        self.stones = Some(stones);
+        self.may_ponder = false;
         self.settings.reset_clock();
         self.engine.prepare(self.settings.rule());
-        self.voice.say("OK")
+        self.output.send("OK")
     }
 
     fn set(&mut self, setting: Setting) {
@@ -153,7 +156,7 @@ impl<'a, W: Write> Session<'a, W> {
             }
             Setting::Level(level) => self.engine.set_level(level as u8),
             Setting::Tune(name, value) => {
-                if !self.engine.tuning.set(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
+                if !self.engine.set_parameter(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
                     log::warn!("no search parameter is called {name}");
                 }
             }
@@ -165,14 +168,14 @@ impl<'a, W: Write> Session<'a, W> {
         }
     }
 
-    fn set_board(&mut self, word: &str, list: StoneList) -> Step<&mut Stones> {
+    fn set_board(&mut self, word: &str, list: StoneList) -> CommandResult<&mut Stones> {
         let stones = self.stones()?.replaced(list).map_err(|why| format!("{word}: {why}"))?;
         self.may_ponder = false;
         Ok(self.stones.insert(stones))
     }
 
     /// Records a move that the host chose. The host is the judge, so a foul stands.
-    fn place(&mut self, point: Point, owner: Owner) -> Step {
+    fn place(&mut self, point: Point, owner: Owner) -> CommandResult {
         let mut stones = self.stones()?.clone();
         if stones.is_unassigned {
             stones.hand_turn_to(owner);
@@ -180,44 +183,45 @@ impl<'a, W: Write> Session<'a, W> {
         let game = stones.game(self.settings.rule(), owner);
         self.ensure_ongoing(&game)?;
         stones.add(point, owner)?;
-        (self.stones, self.may_ponder) = (Some(stones), false);
+        self.stones = Some(stones);
+        self.may_ponder = false;
         if let Some(foul) = game.foul(point) {
-            let point = self.voice.shown(point);
-            self.voice.say(format_args!("MESSAGE Black's {point} is a foul, {foul}; play goes on"))?;
+            let point = self.output.shown(point);
+            self.output.send(format_args!("MESSAGE Black's {point} is a foul, {foul}; play goes on"))?;
         }
         Ok(())
     }
 
     /// The position with `mover` to play, after saying how the game ended if it has.
-    fn announce_result(&mut self, mover: Owner) -> Step<Game> {
+    fn announce_result(&mut self, mover: Owner) -> CommandResult<Game> {
         let rule = self.settings.rule();
         if self.settings.is_continuous() {
-            for row in self.stones()?.bury_rows(rule) {
-                self.voice.say(format_args!(
+            for row in self.stones()?.kill_winning_rows(rule) {
+                self.output.send(format_args!(
                     "MESSAGE {}; those cells are dead, and play goes on",
-                    self.voice.outcome(&row)
+                    self.output.outcome(&row)
                 ))?;
             }
         }
         let game = self.stones()?.game(rule, mover);
         if let Some(outcome) = game.outcome() {
-            self.voice.say(format_args!("MESSAGE game over: {}", self.voice.outcome(outcome)))?;
+            self.output.send(format_args!("MESSAGE game over: {}", self.output.outcome(outcome)))?;
         }
         Ok(game)
     }
 
     fn ensure_ongoing(&self, game: &Game) -> Result<(), String> {
         game.outcome()
-            .map_or(Ok(()), |outcome| Err(format!("the game is over: {}", self.voice.outcome(outcome))))
+            .map_or(Ok(()), |outcome| Err(format!("the game is over: {}", self.output.outcome(outcome))))
     }
 
     fn stones(&mut self) -> Result<&mut Stones, String> {
         self.stones.as_mut().ok_or_else(|| "there is no board yet; send START first".to_owned())
     }
 
-    fn complain(&mut self) -> io::Result<()> {
-        std::mem::take(&mut self.complaints)
+    fn report_setting_errors(&mut self) -> io::Result<()> {
+        std::mem::take(&mut self.setting_errors)
             .iter()
-            .try_for_each(|why| self.voice.say(format_args!("ERROR {why}")))
+            .try_for_each(|why| self.output.send(format_args!("ERROR {why}")))
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::{Session, Step};
+use super::{CommandResult, Session};
 use crate::engine::{Engine, Swap2Choice};
-use crate::game::Size;
+use crate::game::{Point, Size};
 use crate::protocol::stones::Owner;
 use crate::protocol::yixin::Yixin;
 
@@ -13,70 +13,71 @@ use crate::protocol::yixin::Yixin;
 const MAX_HASH_POWER: u32 = 26;
 
 impl<W: Write> Session<'_, W> {
-    pub(super) fn carry_out_dialect(&mut self, command: Yixin) -> Step {
-        self.settings.speaks_yixin = true;
+    pub(super) fn execute_yixin(&mut self, command: Yixin) -> CommandResult {
+        self.settings.uses_yixin_commands = true;
         if command.asks_for_move() {
             self.stones()?.hand_turn_to(Owner::Engine);
         }
         match command {
             Yixin::ShowInfo => {
-                (self.voice.is_for_yixin_board, self.settings.keeps_table) = (true, true);
-                self.voice.say(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", Engine::MAX_THREADS))?;
-                self.voice.say(format_args!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_POWER}"))?;
+                self.output.is_for_yixin_board = true;
+                self.settings.keeps_table = true;
+                self.output.send(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", Engine::MAX_THREADS))?;
+                self.output.send(format_args!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_POWER}"))?;
             }
             Yixin::Board(list) => self.set_board("YXBOARD", list)?.is_unassigned = true,
             Yixin::ShowForbid => self.show_forbidden()?,
             Yixin::Stop => self.may_ponder = false,
-            Yixin::Analyse(lines) => self.make_move(lines)?,
+            Yixin::Analyze(lines) => self.make_move(lines)?,
             Yixin::Balance(count, target) => self.balance(count, target)?,
             Yixin::Swap2(step) => self.swap2_step(step)?,
             Yixin::Ban(points) => {
-                self.banned
-                    .extend(points.iter().filter(|point| usize::from(point.x.max(point.y)) < Size::MAX_SIDE));
+                let fits_a_board = |point: &&Point| usize::from(point.x.max(point.y)) < Size::MAX_SIDE;
+                self.banned.extend(points.iter().filter(fits_a_board));
                 self.banned.sort_unstable();
                 self.banned.dedup();
             }
             Yixin::Unban(points) => self.banned.retain(|point| !points.contains(point)),
             Yixin::UnbanAll => self.banned.clear(),
-            Yixin::ClearHash => self.engine.forget(),
+            Yixin::ClearHash => self.engine.clear(),
             Yixin::NotOffered(word) => {
-                self.voice.say(format_args!("MESSAGE Fivefold does not offer {word}"))?;
+                self.output.send(format_args!("MESSAGE Fivefold does not offer {word}"))?;
             }
             Yixin::Ignored => {}
         }
         Ok(())
     }
 
-    fn show_forbidden(&mut self) -> Step {
+    fn show_forbidden(&mut self) -> CommandResult {
         let mut line = "FORBID ".to_owned();
         if let Some(game) = self.stones.as_ref().map(|stones| stones.game(self.settings.rule(), stones.next))
         {
-            for point in game.board().empty_points().filter(|&point| game.foul(point).is_some()) {
+            for point in game.size().points().filter(|&point| game.foul(point).is_some()) {
                 let _ = write!(line, "{:02}{:02}", point.x, point.y);
             }
         }
-        Ok(self.voice.say(line + ".")?)
+        Ok(self.output.send(line + ".")?)
     }
 
-    fn swap2_step(&mut self, step: u8) -> Step {
+    fn swap2_step(&mut self, step: u8) -> CommandResult {
         if step == 1 {
             self.set_board("YXSWAP2STEP1", Vec::new())?;
         }
         let rule = self.settings.rule();
-        let (placed, due) = (
-            self.stones()?.game(rule, Owner::Engine).board().stones().count(),
-            [0, 3, 5][usize::from(step - 1)],
-        );
+        let placed = self.stones()?.game(rule, Owner::Engine).stones().count();
+        let due = [0, 3, 5][usize::from(step - 1)];
         if placed != due {
             return Err(format!("step {step} of Swap2 needs {due} stones, not {placed}").into());
         }
         match self.swap2()? {
-            Swap2Choice::TakeBlack => self.voice.say(format_args!("MESSAGE SWAP2 SWAP{} YES", step - 1))?,
+            Swap2Choice::TakeBlack => self.output.send(format_args!("MESSAGE SWAP2 SWAP{} YES", step - 1))?,
             // The GUI then asks for the move with BOARD.
-            Swap2Choice::TakeWhite(_) => self.voice.say(format_args!("MESSAGE SWAP2 SWAP{} NO", step - 1))?,
+            Swap2Choice::TakeWhite(_) => {
+                self.output.send(format_args!("MESSAGE SWAP2 SWAP{} NO", step - 1))?
+            }
             Swap2Choice::Offer(points) => {
                 for (point, number) in points.iter().zip(placed + 1..) {
-                    self.voice.say(format_args!("MESSAGE SWAP2 MOVE{number} {} {}", point.x, point.y))?;
+                    self.output.send(format_args!("MESSAGE SWAP2 MOVE{number} {} {}", point.x, point.y))?;
                 }
             }
         }

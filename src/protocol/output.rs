@@ -4,26 +4,25 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::stones::{pair, pairs};
-use crate::engine::Analysis;
+use crate::engine::{Analysis, Variation};
 use crate::game::{Outcome, Point, Size, format_moves};
-use crate::search::Variation;
 
-pub struct Voice<W> {
-    output: W,
+pub struct Output<W> {
+    writer: W,
     /// Yixin-Board's pairs are row and column, and it numbers rows from the bottom.
     pub is_for_yixin_board: bool,
     pub size: Size,
 }
 
-impl<W: Write> Voice<W> {
-    pub fn new(output: W) -> Self {
-        Self { output, is_for_yixin_board: false, size: Size::default() }
+impl<W: Write> Output<W> {
+    pub fn new(writer: W) -> Self {
+        Self { writer, is_for_yixin_board: false, size: Size::default() }
     }
 
     /// One write for each line, since some hosts do not join partial reads.
-    pub fn say(&mut self, line: impl Display) -> io::Result<()> {
-        self.output.write_all(format!("{line}\n").as_bytes())?;
-        self.output.flush()
+    pub fn send(&mut self, line: impl Display) -> io::Result<()> {
+        self.writer.write_all(format!("{line}\n").as_bytes())?;
+        self.writer.flush()
     }
 
     /// The point whose letter and number the user sees at `point`.
@@ -51,28 +50,33 @@ impl<W: Write> Voice<W> {
 
     /// A message for each line if there are several, and then one for the best.
     pub fn report(&mut self, analysis: &Analysis) -> io::Result<()> {
-        let Analysis { depth, selective_depth, nodes, time, lines, .. } = analysis;
-        let ms = time.as_millis() as u64;
-        let numbered = lines
-            .iter()
-            .zip(1..)
-            .filter(|_| lines.len() > 1)
-            .map(|(line, rank)| (line, format!(" multipv {rank}")));
-        for (Variation { score, moves }, rank) in numbered.chain([(&lines[0], String::new())]) {
-            let (speed, moves) = (nodes / ms.max(1), self.line(moves));
-            self.say(format_args!("MESSAGE depth {depth}-{selective_depth}{rank} ev {score} n {nodes} n/ms {speed} tm {ms} pv {moves}"))?;
+        if analysis.lines.len() > 1 {
+            for (line, rank) in analysis.lines.iter().zip(1..) {
+                self.report_line(analysis, line, &format!(" multipv {rank}"))?;
+            }
         }
-        Ok(())
+        self.report_line(analysis, &analysis.lines[0], "")
+    }
+
+    fn report_line(&mut self, analysis: &Analysis, line: &Variation, rank: &str) -> io::Result<()> {
+        let Analysis { depth, selective_depth, nodes, .. } = analysis;
+        let ms = analysis.time.as_millis() as u64;
+        let speed = nodes / ms.max(1);
+        let score = line.score;
+        let moves = self.line(&line.moves);
+        self.send(format_args!(
+            "MESSAGE depth {depth}-{selective_depth}{rank} ev {score} n {nodes} n/ms {speed} tm {ms} pv {moves}"
+        ))
     }
 
     /// The marks that Yixin-Board draws during a search.
     pub fn marks(&mut self, analysis: &Analysis, newly_lost: &[Point]) -> io::Result<()> {
         for &point in newly_lost {
-            self.say(format_args!("MESSAGE REALTIME LOSE {}", pair(point)))?;
+            self.send(format_args!("MESSAGE REALTIME LOSE {}", pair(point)))?;
         }
-        self.say(format_args!("MESSAGE REALTIME BEST {}", pair(analysis.best)))?;
-        self.say(format_args!("MESSAGE REALTIME VAL {}", analysis.score.to_raw()))?;
-        self.say(format_args!("MESSAGE REALTIME PV {}", self.line(&analysis.line)))
+        self.send(format_args!("MESSAGE REALTIME BEST {}", pair(analysis.best)))?;
+        self.send(format_args!("MESSAGE REALTIME VAL {}", analysis.score.to_raw()))?;
+        self.send(format_args!("MESSAGE REALTIME PV {}", self.line(&analysis.line)))
     }
 
     /// The labels that newer versions of it put on each line's first move.
@@ -87,7 +91,7 @@ impl<W: Write> Voice<W> {
                 ("BESTLINE", pairs(moves)),
                 ("PV", "DONE".to_owned()),
             ];
-            fields.iter().try_for_each(|(key, value)| self.say(format_args!("INFO {key} {value}")))?;
+            fields.iter().try_for_each(|(key, value)| self.send(format_args!("INFO {key} {value}")))?;
         }
         Ok(())
     }

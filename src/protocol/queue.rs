@@ -17,7 +17,7 @@ const CAPACITY: usize = 4096;
 /// A command is in the same burst as a move request if the reader waited less than this between them.
 const BURST_GAP: Duration = Duration::from_millis(30);
 
-pub struct Letter {
+pub struct QueuedCommand {
     pub command: Command,
     pub arrived: Instant,
     /// It came after the burst of the last move request, so its sender saw that request go unanswered.
@@ -26,30 +26,32 @@ pub struct Letter {
 
 /// What the waiting input asks of the running search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Urge {
+pub enum Interrupt {
     None,
     MoveNow,
     Quit,
 }
 
 #[derive(Default)]
-struct Queue {
-    letters: VecDeque<Letter>,
+struct State {
+    commands: VecDeque<QueuedCommand>,
     is_closed: bool,
 }
 
 #[derive(Default)]
-pub struct Inbox {
-    queue: Mutex<Queue>,
+pub struct CommandQueue {
+    state: Mutex<State>,
     changed: Condvar,
     /// Lets a search poll without taking the lock.
-    has_news: AtomicBool,
+    has_changed: AtomicBool,
 }
 
-impl Inbox {
+impl CommandQueue {
     /// Reads until `END` or the end of `input`.
     pub fn fill_from(&self, mut input: impl Read) {
-        let (mut parser, mut buffer, mut commands) = (Parser::default(), vec![0; 1 << 16], Vec::new());
+        let mut parser = Parser::default();
+        let mut buffer = vec![0; 1 << 16];
+        let mut commands = Vec::new();
         // Only time spent waiting for the sender counts: a full queue must not split a burst.
         let mut waited = BURST_GAP;
         loop {
@@ -65,76 +67,76 @@ impl Inbox {
             }
             let arrived = Instant::now();
             let is_last = count == 0 || commands.contains(&Command::End);
-            let letters = commands.drain(..).map(|command| {
+            let stamped = commands.drain(..).map(|command| {
                 if command.asks_for_move() {
                     waited = Duration::ZERO;
                 }
-                Letter { command, arrived, is_late: waited >= BURST_GAP }
+                QueuedCommand { command, arrived, is_late: waited >= BURST_GAP }
             });
-            self.deliver(letters, is_last);
+            self.push(stamped, is_last);
             if is_last {
                 return;
             }
         }
     }
 
-    pub fn deliver(&self, letters: impl Iterator<Item = Letter>, is_last: bool) {
-        let mut queue = self.lock();
-        for letter in letters {
-            while queue.letters.len() >= CAPACITY {
-                self.announce();
-                queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+    pub fn push(&self, commands: impl Iterator<Item = QueuedCommand>, is_last: bool) {
+        let mut state = self.lock();
+        for queued in commands {
+            while state.commands.len() >= CAPACITY {
+                self.notify();
+                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
             }
-            queue.letters.push_back(letter);
+            state.commands.push_back(queued);
         }
-        queue.is_closed = is_last;
-        self.announce();
+        state.is_closed = is_last;
+        self.notify();
     }
 
     /// The next command, once there is one; `None` at the end of the input.
-    pub fn take(&self) -> Option<Letter> {
+    pub fn take(&self) -> Option<QueuedCommand> {
         let waiting =
-            self.changed.wait_while(self.lock(), |queue| queue.letters.is_empty() && !queue.is_closed);
-        let letter = waiting.unwrap_or_else(PoisonError::into_inner).letters.pop_front();
-        self.announce();
-        letter
+            self.changed.wait_while(self.lock(), |state| state.commands.is_empty() && !state.is_closed);
+        let queued = waiting.unwrap_or_else(PoisonError::into_inner).commands.pop_front();
+        self.notify();
+        queued
     }
 
-    /// Whether [`Inbox::take`] would return at once.
+    /// Whether [`CommandQueue::take`] would return at once.
     pub fn has_more(&self) -> bool {
-        let queue = self.lock();
-        queue.is_closed || !queue.letters.is_empty()
+        let state = self.lock();
+        state.is_closed || !state.commands.is_empty()
     }
 
     /// What has changed for the running search. An endless one stops when nothing could stop it later.
-    pub fn urge(&self, is_endless: bool) -> Urge {
-        if !self.has_news.swap(false, Relaxed) {
-            return Urge::None;
+    pub fn interrupt(&self, is_endless: bool) -> Interrupt {
+        if !self.has_changed.swap(false, Relaxed) {
+            return Interrupt::None;
         }
-        let queue = self.lock();
-        let letters = || queue.letters.iter();
-        if letters().any(|letter| letter.is_late && letter.command == Command::End) {
-            return Urge::Quit;
+        let state = self.lock();
+        let waiting = || state.commands.iter();
+        if waiting().any(|queued| queued.is_late && queued.command == Command::End) {
+            return Interrupt::Quit;
         }
-        let next_request = letters().position(|letter| letter.command.asks_for_move());
-        let is_hurried = letters().enumerate().any(|(at, letter)| match letter.command {
+        let next_request = waiting().position(|queued| queued.command.asks_for_move());
+        let is_told_to_stop = waiting().enumerate().any(|(at, queued)| match queued.command {
             Command::Stop | Command::Yixin(Yixin::Stop) => {
-                letter.is_late || next_request.is_none_or(|next| at < next)
+                queued.is_late || next_request.is_none_or(|next| at < next)
             }
             // Between two requests of a script it is only the limit for the second.
-            Command::Set(Setting::TurnTime(0)) => letter.is_late || next_request.is_none(),
+            Command::Set(Setting::TurnTime(0)) => queued.is_late || next_request.is_none(),
             _ => false,
         });
-        let is_deaf = queue.is_closed || queue.letters.len() >= CAPACITY;
-        if is_hurried || (is_endless && is_deaf) { Urge::MoveNow } else { Urge::None }
+        let is_input_blocked = state.is_closed || state.commands.len() >= CAPACITY;
+        if is_told_to_stop || (is_endless && is_input_blocked) { Interrupt::MoveNow } else { Interrupt::None }
     }
 
-    fn announce(&self) {
-        self.has_news.store(true, Relaxed);
+    fn notify(&self) {
+        self.has_changed.store(true, Relaxed);
         self.changed.notify_all();
     }
 
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

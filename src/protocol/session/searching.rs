@@ -1,57 +1,56 @@
 //! The commands that search.
 
 use std::io::Write;
-use std::time::Duration;
 
-use super::{Halt, Session, Step};
+use super::{CommandError, CommandResult, Session};
 use crate::clock::Instant;
-use crate::engine::{Engine, Limits, Swap2Choice};
+use crate::engine::{AnalysisOptions, Engine, Limits, Swap2Choice};
 use crate::game::{Game, Outcome, Point};
-use crate::protocol::inbox::Urge;
 use crate::protocol::monitor::Monitor;
+use crate::protocol::queue::Interrupt;
 use crate::protocol::stones::{Owner, pair, pairs};
-use crate::search::Query;
 
 impl<W: Write> Session<'_, W> {
     /// Searches `lines` lines, and plays the best.
-    pub(super) fn make_move(&mut self, lines: usize) -> Step {
+    pub(super) fn make_move(&mut self, lines: usize) -> CommandResult {
         let game = self.game_to_play()?;
-        let variety_seed = (self.settings.is_against_human && lines == 1).then(|| self.engine.rng.u64(..));
-        let query = Query { extra_lines: lines - 1, banned: self.banned.clone(), variety_seed };
+        let is_varied = self.settings.is_against_human && lines == 1;
+        let options =
+            AnalysisOptions::new().lines(lines).exclude(self.banned.iter().copied()).varied(is_varied);
         let analysis = self.think(|engine, limits, monitor| {
-            let analysis = engine.examine(&game, limits, &query, monitor)?;
+            let analysis = engine.analyze_with(&game, limits, &options, monitor)?;
             monitor.show(&analysis)?;
             Ok(analysis)
         })?;
         self.stones()?.add(analysis.best, Owner::Engine)?;
         if let Some(foul) = game.foul(analysis.best) {
-            self.voice.say(format_args!(
+            self.output.send(format_args!(
                 "MESSAGE game over: {}",
-                self.voice.outcome(&Outcome::Foul(analysis.best, foul))
+                self.output.outcome(&Outcome::Foul(analysis.best, foul))
             ))?;
         } else {
             self.announce_result(Owner::Opponent)?;
         }
-        self.voice.report(&analysis)?;
+        self.output.report(&analysis)?;
         self.may_ponder = true;
-        Ok(self.voice.say(pair(analysis.best))?)
+        Ok(self.output.send(pair(analysis.best))?)
     }
 
     /// Plays `count` stones that bring the score near `target`, or an ordinary move if there are none.
-    pub(super) fn balance(&mut self, count: usize, target: i32) -> Step {
+    pub(super) fn balance(&mut self, count: usize, target: i32) -> CommandResult {
         let game = self.game_to_play()?;
-        match self
-            .think(|engine, limits, monitor| Ok(engine.balance(&game, count, target, limits, monitor)))?
-        {
+        let found =
+            self.think(|engine, limits, monitor| Ok(engine.balance(&game, count, target, limits, monitor)))?;
+        match found {
             Some(balanced) => {
                 self.add_in_turn(&balanced.stones)?;
-                Ok(self.voice.say(pairs(&balanced.stones))?)
+                Ok(self.output.send(pairs(&balanced.stones))?)
             }
             None => self.make_move(1),
         }
     }
 
-    pub(super) fn swap2_board(&mut self, points: &[Point]) -> Step {
+    pub(super) fn swap2_board(&mut self, points: &[Point]) -> CommandResult {
         if !matches!(points.len(), 0 | 3 | 5) {
             return Err(format!("SWAP2BOARD: expected 0, 3 or 5 stones, got {}", points.len()).into());
         }
@@ -62,56 +61,56 @@ impl<W: Write> Session<'_, W> {
             Swap2Choice::TakeWhite(point) => self.add_in_turn(&[point]).map(|()| pair(point))?,
             Swap2Choice::Offer(stones) => pairs(&stones),
         };
-        Ok(self.voice.say(reply)?)
+        Ok(self.output.send(reply)?)
     }
 
     /// Chooses in the current position, and records the stones of an offer.
-    pub(super) fn swap2(&mut self) -> Step<Swap2Choice> {
+    pub(super) fn swap2(&mut self) -> CommandResult<Swap2Choice> {
         let game = self.game_to_play()?;
-        let choice = self.think(|engine, limits, monitor| engine.swap2(&game, limits, monitor))?;
-        self.add_in_turn(if let Swap2Choice::Offer(stones) = &choice { stones } else { &[] })?;
+        let choice = self.think(|engine, limits, monitor| Ok(engine.swap2(&game, limits, monitor)?))?;
+        let offered: &[Point] = if let Swap2Choice::Offer(stones) = &choice { stones } else { &[] };
+        self.add_in_turn(offered)?;
         Ok(choice)
     }
 
     /// Fills the table on the opponent's time, until any command comes.
     pub(super) fn ponder(&mut self) {
-        let (limits, inbox) = (Limits::new().move_time(Duration::MAX), self.inbox);
         let is_useful = self.may_ponder && self.settings.ponders && !self.settings.limits().is_repeatable();
-        if let Some(stones) = self.stones.as_ref().filter(|_| is_useful && !inbox.has_more()) {
+        if is_useful
+            && !self.queue.has_more()
+            && let Some(stones) = &self.stones
+        {
+            let game = stones.game(self.settings.rule(), Owner::Opponent);
             // A finished game leaves nothing to think about.
-            let _ =
-                self.engine.think_until(&stones.game(self.settings.rule(), Owner::Opponent), &limits, || {
-                    inbox.has_more()
-                });
+            let _ = self.engine.think_until(&game, &Limits::infinite(), || self.queue.has_more());
         }
     }
 
-    fn game_to_play(&mut self) -> Step<Game> {
+    fn game_to_play(&mut self) -> CommandResult<Game> {
         let game = self.announce_result(Owner::Engine)?;
         self.ensure_ongoing(&game)?;
         Ok(game)
     }
 
     /// Adds stones for each side in turn, and leaves open which side the engine has.
-    fn add_in_turn(&mut self, points: &[Point]) -> Step {
+    fn add_in_turn(&mut self, points: &[Point]) -> CommandResult {
         let stones = self.stones()?;
         points.iter().try_for_each(|&point| stones.add(point, stones.next))?;
         stones.is_unassigned = true;
         Ok(())
     }
 
-    /// Runs `work` on the clock, under the inbox's eye.
+    /// Runs `work` on the clock, while the queue may interrupt it.
     fn think<T>(
         &mut self,
         work: impl FnOnce(&mut Engine, &Limits, &mut Monitor<W>) -> anyhow::Result<T>,
-    ) -> Step<T> {
-        let mut limits = self.settings.limits();
-        limits.started = Some(self.clock_started);
+    ) -> CommandResult<T> {
+        let limits = self.settings.limits().started_at(self.clock_started);
         let mut monitor =
-            Monitor::new(self.inbox, &mut self.voice, limits.is_endless(), self.settings.detail);
+            Monitor::new(self.queue, &mut self.output, limits.is_endless(), self.settings.detail);
         let result = work(&mut self.engine, &limits, &mut monitor);
-        if monitor.urge == Urge::Quit {
-            return Err(Halt::Ended);
+        if monitor.interrupt == Interrupt::Quit {
+            return Err(CommandError::Ended);
         }
         self.settings.charge_move(self.clock_started.elapsed());
         self.clock_started = Instant::now();
