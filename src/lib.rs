@@ -20,9 +20,28 @@
 //! assert_eq!(game.outcome().and_then(|outcome| outcome.winner()), Some(Color::Black));
 //! # Ok::<(), fivefold::GameError>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | See several lines | [`Engine::analyze`] |
+//! | Watch a search, or stop it | [`Engine::analyze_with`] and [`Observer`] |
+//! | Play at a person's level | [`Engine::set_level`] |
+//! | Find a forced win, and check it | [`Engine::solve`] and [`Proof::verify`] |
+//! | Find a game's mistakes | [`Engine::review`] |
+//! | Read and write game files | [`record`] |
+//! | Know a position in any orientation | [`Symmetry`] and [`PositionKey`] |
+//!
+//! # Features
+//!
+//! The default feature, `cli`, builds the two programs. With `default-features = false` the API is the same,
+//! there are few dependencies, and the crate builds for `wasm32-unknown-unknown`, where it searches on one thread.
+
+// The programs use more of the core than the library alone does.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod clock;
+
 mod crc32;
 
 mod game;
@@ -43,16 +62,28 @@ mod search;
 
 mod engine;
 
-mod protocol;
-
+#[cfg(feature = "cli")]
 mod files;
 
+#[cfg(feature = "cli")]
+mod report;
+
+#[cfg(feature = "cli")]
+mod protocol;
+
+#[cfg(feature = "cli")]
+mod tui;
+
+#[cfg(feature = "cli")]
 mod arena;
 
+#[cfg(feature = "cli")]
 mod lab;
 
+#[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
 pub use engine::{
@@ -63,6 +94,6 @@ pub use game::{
     Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,
 };
 pub use proof::{Proof, VerifyError};
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use {protocol::fuzz::check_session, record::fuzz::check_records};

@@ -1,10 +1,13 @@
-//! Random openings that a search finds balanced.
+//! Openings for matches: from a file, or random ones that a search finds balanced.
 
-use anyhow::{Result, bail};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 
 use crate::engine::{Engine, Limits, Score};
-use crate::game::{Game, Point, Rule, Size};
+use crate::files;
+use crate::game::{Game, Point, Rule, Size, parse_moves};
 
 #[derive(Clone, Copy)]
 pub struct Balance {
@@ -19,6 +22,17 @@ impl Balance {
 }
 
 const MAX_TRIES: usize = 20_000;
+
+/// A move string on each line.
+pub fn read_file(path: &Path, rule: Rule, size: Size) -> Result<Vec<Game>> {
+    let openings = files::read_lines(path, |line| {
+        let game = Game::from_moves(rule, size, &parse_moves(line)?)?;
+        game.ensure_ongoing()?;
+        Ok(game)
+    })?;
+    ensure!(!openings.is_empty(), "{} holds no opening", path.display());
+    Ok(openings)
+}
 
 /// The `index`th opening of `seed`.
 pub fn seeded(rule: Rule, size: Size, balance: Balance, seed: u64, index: u64) -> Result<Game> {
@@ -50,13 +64,15 @@ pub fn balanced(
 
 /// A few stones in a small window, which may lie anywhere, against the edge too.
 pub fn scatter(rule: Rule, size: Size, rng: &mut Rng) -> Game {
-    let (count, side) = (rng.usize(2..=9), rng.usize(4..=9));
+    let count = rng.usize(2..=9);
+    let side = rng.usize(4..=9);
     let mut span = |length: usize| {
         let side = side.min(length);
         let start = rng.usize(0..=length - side) as u8;
         start..start + side as u8
     };
-    let (columns, rows) = (span(size.width()), span(size.height()));
+    let columns = span(size.width());
+    let rows = span(size.height());
     let mut game = Game::new(rule, size);
     while game.moves().len() < count && game.outcome().is_none() {
         // An occupied point is refused, and another drawn.

@@ -21,11 +21,13 @@ pub fn run<I: Sync, T: Send, W: FnMut(&I) -> Result<T>>(
     new_worker: impl Fn() -> W + Sync,
     mut collect: impl FnMut(T, &ProgressBar) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (next, is_over, bar) = (AtomicUsize::new(0), AtomicBool::new(false), progress_bar(items.len()));
+    let next = &AtomicUsize::new(0);
+    let is_over = &AtomicBool::new(false);
+    let new_worker = &new_worker;
+    let bar = progress_bar(items.len());
     let (sender, receiver) = mpsc::channel();
     let result = std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, jobs.min(items.len())) {
-            let (next, is_over, new_worker) = (&next, &is_over, &new_worker);
             scope.spawn(move || {
                 let mut work = new_worker();
                 while let Some(item) =

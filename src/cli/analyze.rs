@@ -3,15 +3,14 @@ use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
-use super::batch::{self, Answer, Format};
-use super::diagram;
+use super::batch::{Answer, Format};
 use super::input::Inputs;
-use super::options::{EngineOptions, SearchOptions, spinner};
-use crate::engine::{Analysis, AnalysisOptions, PointWeight, Score, Variation, point_weights};
+use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
+use crate::engine::{Analysis, AnalysisOptions, PointWeight, Variation, point_weights};
 use crate::game::{Game, format_moves};
 use crate::record::Fouls;
+use crate::report::{diagram, json};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
@@ -45,68 +44,42 @@ impl Args {
         let options = AnalysisOptions::new().lines(self.lines.into());
         self.format.answer_all(&self.inputs, None, out, |name, input| {
             let _spinner = spinner(name);
-            let mut answer = describe(&input.game, &engine.analyze(&input.game, &limits, &options)?);
-            if self.weights {
-                add_weights(&input.game, &mut answer);
+            let game = &input.game;
+            let analysis = engine.analyze(game, &limits, &options)?;
+            let weights = self.weights.then(|| point_weights(game));
+            let mut text = lines_text(game, &analysis);
+            if let Some(weights) = &weights {
+                text += &weights_text(game, weights);
             }
-            Ok(answer)
+            Ok(Answer { text, json: json::Analysis::new(game, &analysis, weights.as_deref()) })
         })
     }
 }
 
-fn describe(game: &Game, analysis: &Analysis) -> Answer {
+fn lines_text(game: &Game, analysis: &Analysis) -> String {
     let Analysis { depth, nodes, time, lines, .. } = analysis;
-    let mut text = format!(
-        "{}{}; depth {depth}, {nodes} nodes, {} ms\n",
-        diagram::text(game),
-        diagram::status(game),
-        time.as_millis()
-    );
+    let mut text = diagram::text(game);
+    let _ =
+        writeln!(text, "{}; depth {depth}, {nodes} nodes, {} ms", diagram::status(game), time.as_millis());
     for Variation { score, moves } in lines {
-        let (first, rate) = (moves[0].to_string(), 100.0 * score.win_rate());
-        let _ =
-            writeln!(text, "{first:<4}{rate:5.1}% {:>6}  {}", score.to_string(), format_moves(moves, " "));
+        let percent = 100.0 * score.win_rate();
+        let _ = writeln!(text, "{:<4}{percent:5.1}% {score:>6}  {}", moves[0], format_moves(moves, " "));
     }
-    let mut json = line_json(&lines[0]);
-    json["depth"] = json!(depth);
-    json["nodes"] = json!(nodes);
-    json["time_ms"] = json!(batch::milliseconds(*time));
-    json["to_move"] = json!(batch::color(game.to_move()));
-    json["lines"] = lines.iter().map(line_json).collect();
-    Answer { text, json }
+    text
 }
 
-fn line_json(line: &Variation) -> Value {
-    let mate = match line.score {
-        Score::Win(plies) => Some(i64::from(plies)),
-        Score::Loss(plies) => Some(-i64::from(plies)),
-        Score::Estimate(_) => None,
-    };
-    json!({
-        "move": line.moves[0].to_string(),
-        "score": line.score.to_raw(),
-        "mate": mate,
-        "win_rate": batch::win_rate(line.score),
-        "pv": batch::points(&line.moves),
-    })
-}
-
-fn add_weights(game: &Game, answer: &mut Answer) {
-    let weights = point_weights(game);
-    let has_color = std::io::stdout().is_terminal() && super::options::allows_color();
-    answer.text += "\nThreat-pattern weights, 9 for the heaviest:\n";
-    answer.text += &diagram::heat_map(game, has_color);
+fn weights_text(game: &Game, weights: &[PointWeight]) -> String {
+    let has_color = std::io::stdout().is_terminal() && allows_color();
+    let mut text = "\nThreat-pattern weights, 9 for the heaviest:\n".to_owned();
+    text += &diagram::heat_map(game, has_color);
     for PointWeight { point, weight, makes, blocks, .. } in weights.iter().take(NAMED_POINTS) {
-        let named = [("makes", makes), ("blocks", blocks)]
-            .map(|(verb, threat)| threat.name().map(|name| format!("{verb}: {name}")));
-        let named: Vec<_> = named.into_iter().flatten().collect();
-        let _ = writeln!(
-            answer.text,
-            "{:<4}{weight:6}  {}",
-            point.to_string(),
-            if named.is_empty() { "no threat yet".to_owned() } else { named.join("; ") }
-        );
+        let threats = match (makes.name(), blocks.name()) {
+            (Some(makes), Some(blocks)) => format!("makes: {makes}; blocks: {blocks}"),
+            (Some(makes), None) => format!("makes: {makes}"),
+            (None, Some(blocks)) => format!("blocks: {blocks}"),
+            (None, None) => "no threat yet".to_owned(),
+        };
+        let _ = writeln!(text, "{point:<4}{weight:6}  {threats}");
     }
-    let describe = |each: &PointWeight| json!({ "move": each.point.to_string(), "weight": each.weight, "makes": each.makes.name(), "blocks": each.blocks.name() });
-    answer.json["weights"] = weights.iter().map(describe).collect();
+    text
 }

@@ -1,32 +1,23 @@
 //! Answering for each input in turn, as text or as JSON.
 
-use std::fmt;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::input::{Input, Inputs};
-use crate::engine::Score;
-use crate::game::{Color, Point};
+use crate::report::json::{Failure, Reply};
 
 /// Some input was bad, and has been reported.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("some input was bad")]
 pub struct Reported;
 
-impl fmt::Display for Reported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("some input was bad")
-    }
-}
-
-impl std::error::Error for Reported {}
-
-pub struct Answer {
+pub struct Answer<J> {
     /// Whole lines.
     pub text: String,
-    /// An object.
-    pub json: Value,
+    /// A shape from [`crate::report::json`].
+    pub json: J,
 }
 
 #[derive(clap::Args)]
@@ -38,12 +29,12 @@ pub struct Format {
 
 impl Format {
     /// Answers every input. `single` names the option, if any, that allows only one.
-    pub fn answer_all(
+    pub fn answer_all<J: Serialize>(
         &self,
         inputs: &Inputs,
         single: Option<&str>,
         out: &mut impl Write,
-        mut answer: impl FnMut(&str, Input) -> Result<Answer>,
+        mut answer: impl FnMut(&str, Input) -> Result<Answer<J>>,
     ) -> Result<()> {
         let mut is_all_good = true;
         let mut visit = |name: &str, input: Result<Input>| {
@@ -58,39 +49,27 @@ impl Format {
     }
 
     /// False if it was an error.
-    pub fn print(&self, name: &str, answer: Result<Answer>, out: &mut impl Write) -> Result<bool> {
+    pub fn print(
+        &self,
+        name: &str,
+        answer: Result<Answer<impl Serialize>>,
+        out: &mut impl Write,
+    ) -> Result<bool> {
         let is_good = answer.is_ok();
         match answer {
-            Ok(answer) if !self.json => out.write_all(answer.text.as_bytes())?,
-            Err(error) if !self.json => drop(writeln!(io::stderr(), "error: {name}: {error:#}")),
-            _ => {
-                let fields = answer.map_or_else(
-                    |error| json!({ "error": format!("{name}: {error:#}") }),
-                    |answer| answer.json,
-                );
-                let mut object = serde_json::Map::from_iter([("input".to_owned(), name.into())]);
-                object.extend(fields.as_object().cloned().unwrap_or_default());
-                out.write_all(format!("{}\n", Value::Object(object)).as_bytes())?;
+            Ok(answer) if self.json => print_json(name, answer.json, out)?,
+            Ok(answer) => out.write_all(answer.text.as_bytes())?,
+            Err(error) if self.json => {
+                print_json(name, Failure { error: format!("{name}: {error:#}") }, out)?
             }
+            Err(error) => drop(writeln!(io::stderr(), "error: {name}: {error:#}")),
         }
         out.flush()?;
         Ok(is_good)
     }
 }
 
-pub fn points(points: &[Point]) -> Value {
-    points.iter().map(Point::to_string).collect()
-}
-
-pub fn color(color: Color) -> &'static str {
-    ["black", "white"][color.index()]
-}
-
-/// Rounded, so that it prints short.
-pub fn win_rate(score: Score) -> f64 {
-    (f64::from(score.win_rate()) * 1000.0).round() / 1000.0
-}
-
-pub fn milliseconds(time: std::time::Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
+fn print_json(input: &str, answer: impl Serialize, out: &mut impl Write) -> Result<()> {
+    let line = serde_json::to_string(&Reply { input, answer })? + "\n";
+    Ok(out.write_all(line.as_bytes())?)
 }

@@ -122,7 +122,8 @@ impl Inputs {
             if (&mut input).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line).context("stdin")? == 0 {
                 break;
             }
-            let (name, text) = (format!("stdin, line {number}"), record::decode(&line));
+            let name = format!("stdin, line {number}");
+            let text = record::decode(&line);
             if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
                 visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
                 input.skip_until(b'\n').context("stdin")?;
@@ -153,10 +154,7 @@ impl Inputs {
                 .with_context(|| format!("{color}'s stones"))?;
             record.setup.extend(points.into_iter().map(|point| (point, color)));
         }
-        record.first = self
-            .to_move
-            .as_ref()
-            .map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White });
+        record.first = self.to_move.as_deref().map(str::parse).transpose()?;
         Ok(record)
     }
 

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::elo::{self, Gate};
+use super::elo::Gate;
 use super::options::{BoardOptions, RunOptions, count};
 use crate::arena::stats::Sprt;
-use crate::arena::{self, Conditions, Entrant, Pair, Plan};
+use crate::arena::{self, Conditions, EngineConfig, MatchPlan, openings, results};
 use crate::files;
-use crate::game::{Color, Game, parse_moves};
-use crate::record::{Record, to_psq};
+use crate::game::Color;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit given, each side has 4000 ms a game and 1000 ms a move.")]
@@ -78,29 +77,25 @@ impl Args {
                 .open(path)
                 .with_context(|| path.display().to_string())
         };
-        let mut results = self.results.as_deref().map(open).transpose()?;
+        let mut results_file = self.results.as_deref().map(open).transpose()?;
         let mut forfeits = [0; 2];
         let tally = arena::run(&plan, |pair| {
             for first in Color::BOTH {
-                let number = 2 * pair.index + first.index() as u64 + 1;
-                if let Some((culprit, why)) = &pair.games[first.index()].forfeit {
-                    forfeits[*culprit] += 1;
-                    writeln!(
-                        out,
-                        "game {number}: the {} engine forfeits: {why}",
-                        ["first", "second"][*culprit]
-                    )?;
+                let number = pair.game_number(first);
+                if let Some((offender, why)) = &pair.games[first.index()].forfeit {
+                    forfeits[*offender] += 1;
+                    let which = ["first", "second"][*offender];
+                    writeln!(out, "game {number}: the {which} engine forfeits: {why}")?;
                 }
                 if let Some(folder) = &self.save {
-                    files::write(
-                        &folder.join(format!("{}-{number:05}.psq", plan.seed)),
-                        psq(&plan, pair, first)?.as_bytes(),
-                    )?;
+                    let path = folder.join(format!("{}-{number:05}.psq", plan.seed));
+                    files::write(&path, pair.to_psq(&plan, first)?.as_bytes())?;
                 }
             }
-            Ok(results
-                .as_mut()
-                .map_or(Ok(()), |file| file.write_all(elo::format_line(plan.seed, pair).as_bytes()))?)
+            if let Some(file) = &mut results_file {
+                file.write_all(results::format_line(plan.seed, pair).as_bytes())?;
+            }
+            Ok(())
         })?;
         writeln!(out, "{} {}: {tally}, forfeits {} and {}", plan.rule, plan.size, forfeits[0], forfeits[1])?;
         if let Some(sprt) = self.sprt {
@@ -116,8 +111,8 @@ impl Args {
         self.gate.check(&tally)
     }
 
-    fn plan(&self) -> Result<Plan> {
-        let entrant = |command: &String, info: &[String]| Entrant {
+    fn plan(&self) -> Result<MatchPlan> {
+        let engine = |command: &String, info: &[String]| EngineConfig {
             command: command.clone(),
             info: info.iter().map(|pair| pair.replacen('=', " ", 1)).collect(),
         };
@@ -126,8 +121,12 @@ impl Args {
             (None, None, None) => (Some(1000), Some(4000)),
             (turn_ms, match_ms, _) => (turn_ms, match_ms),
         };
-        Ok(Plan {
-            entrants: [entrant(&self.first, &self.first_info), entrant(&self.second, &self.second_info)],
+        let openings = match &self.openings {
+            Some(path) => openings::read_file(path, self.board.rule, self.board.size)?,
+            None => Vec::new(),
+        };
+        Ok(MatchPlan {
+            engines: [engine(&self.first, &self.first_info), engine(&self.second, &self.second_info)],
             rule: self.board.rule,
             size: self.board.size,
             conditions: Conditions {
@@ -137,27 +136,12 @@ impl Args {
                 grace: millis(self.grace_ms),
                 draw_at: self.draw_at,
             },
-            openings: self
-                .openings
-                .as_deref()
-                .map(|path| self.read_openings(path))
-                .transpose()?
-                .unwrap_or_default(),
+            openings,
             pairs: self.games.div_ceil(2),
             seed: self.run.seed,
             jobs: self.run.jobs(),
             sprt: self.sprt,
         })
-    }
-
-    fn read_openings(&self, path: &Path) -> Result<Vec<Game>> {
-        let openings = files::read_lines(path, |line| {
-            let game = Game::from_moves(self.board.rule, self.board.size, &parse_moves(line)?)?;
-            game.ensure_ongoing()?;
-            Ok(game)
-        })?;
-        ensure!(!openings.is_empty(), "{} holds no opening", path.display());
-        Ok(openings)
     }
 }
 
@@ -166,11 +150,4 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
     let sprt = Sprt { low: low.trim().parse()?, high: high.trim().parse()? };
     ensure!(sprt.low < sprt.high, "the first gain must be below the second");
     Ok(sprt)
-}
-
-/// The game in which the first engine played `first`, as Piskvork saves games.
-fn psq(plan: &Plan, pair: &Pair, first: Color) -> Result<String> {
-    let played = &pair.games[first.index()];
-    let names = [first, !first].map(|color| plan.entrants[color.index()].command.clone());
-    Ok(to_psq(&Record::of(&played.game, names), &played.times, played.winner)?)
 }

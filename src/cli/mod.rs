@@ -4,7 +4,6 @@ mod analyze;
 mod batch;
 mod brain;
 mod convert;
-mod diagram;
 mod elo;
 mod input;
 mod judge;
@@ -93,16 +92,16 @@ fn start_logging() {
 fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     match result {
         Err(error) if error.is::<batch::Reported>() => ExitCode::FAILURE,
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) =>
-        {
+        Err(error) if !is_broken_pipe(&error) => {
             let _ = io::stderr().write_all(format!("error: {error:#}\n").as_bytes());
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 #[test]

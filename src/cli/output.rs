@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
 use crate::files;
+use crate::report::json::Rendering;
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -24,7 +25,7 @@ impl Output {
         &self,
         inputs: &Inputs,
         out: &mut impl Write,
-        render: impl Fn(Input) -> Result<Answer>,
+        render: impl Fn(Input) -> Result<Answer<Rendering>>,
     ) -> Result<()> {
         inputs.protect_from(self.path.as_ref())?;
         self.format.answer_all(inputs, self.path.as_ref().map(|_| "--output"), out, |_, input| {

@@ -1,13 +1,13 @@
 use std::io::Write;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::batch::Answer;
-use super::diagram;
 use super::input::Inputs;
 use super::output::Output;
 use crate::record::Fouls;
+use crate::report::json::Rendering;
+use crate::report::{diagram, svg};
 
 #[derive(clap::Args)]
 #[command(
@@ -28,12 +28,12 @@ impl Args {
         self.inputs.fouls = Fouls::StandUnlessLast;
         self.output.write_all(&self.inputs, out, |input| {
             let game = &input.game;
-            let (key, text) = if self.svg {
-                ("svg", diagram::svg(game))
-            } else {
-                ("diagram", format!("{}{}\n", diagram::text(game), diagram::status(game)))
-            };
-            Ok(Answer { json: json!({ key: text }), text })
+            if self.svg {
+                let text = svg::board(game);
+                return Ok(Answer { json: Rendering::Svg(text.clone()), text });
+            }
+            let text = format!("{}{}\n", diagram::text(game), diagram::status(game));
+            Ok(Answer { json: Rendering::Diagram(text.clone()), text })
         })
     }
 }

@@ -1,17 +1,17 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
-use super::batch::{self, Answer, Format};
+use super::batch::{Answer, Format};
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
-use crate::engine::{SolveOptions, Verdict};
+use crate::engine::{Solution, SolveOptions, Verdict};
 use crate::files;
-use crate::game::format_moves;
+use crate::game::{Game, format_moves};
 use crate::record::Fouls;
+use crate::report::json::{self, ProofFile};
 
 /// Building a proof may take this many times the time allowed for the verdict.
 const PROOF_TIME_FACTOR: u32 = 10;
@@ -51,27 +51,28 @@ impl Args {
         }
         self.format.answer_all(&self.inputs, self.proof.as_ref().map(|_| "--proof"), out, |name, input| {
             let _spinner = (!self.vcf).then(|| spinner(name));
-            let solution = engine.solve(&input.game, &options)?;
-            let verdict = solution.verdict.to_string();
-            let (mover, line) = (input.game.to_move(), format_moves(&solution.line, " "));
-            let mut text =
-                format!("{name}: {verdict} for {mover}{}{line}\n", if line.is_empty() { "" } else { ": " });
-            let mut json = json!({
-                "verdict": verdict,
-                "line": batch::points(&solution.line),
-                "time_ms": batch::milliseconds(solution.time),
-                "to_move": batch::color(mover),
-            });
-            if let Some(path) = &self.proof {
-                json["proof"] = json!(solution.proof.is_some().then(|| path.display().to_string()));
-                if let Some(found) = &solution.proof {
-                    found.verify(&input.game).context("the referee rejects the proof, which is a bug")?;
-                    files::write(path, found.to_sgf(&input.game).as_bytes())?;
-                } else if solution.verdict == Verdict::Win {
-                    text += "no proof was written: it could not be built in time; allow more with --time\n";
-                }
+            let game = &input.game;
+            let solution = engine.solve(game, &options)?;
+            let proof_file =
+                self.proof.as_deref().map(|path| write_proof(path, game, &solution)).transpose()?;
+            let mut text = verdict_text(name, game, &solution);
+            if self.proof.is_some() && solution.verdict == Verdict::Win && solution.proof.is_none() {
+                text += "no proof was written: it could not be built in time; allow more with --time\n";
             }
-            Ok(Answer { text, json })
+            Ok(Answer { text, json: json::Solution::new(game, &solution, proof_file) })
         })
     }
+}
+
+fn verdict_text(name: &str, game: &Game, solution: &Solution) -> String {
+    let separator = if solution.line.is_empty() { "" } else { ": " };
+    let line = format_moves(&solution.line, " ");
+    format!("{name}: {} for {}{separator}{line}\n", solution.verdict, game.to_move())
+}
+
+fn write_proof(path: &Path, game: &Game, solution: &Solution) -> Result<ProofFile> {
+    let Some(proof) = &solution.proof else { return Ok(ProofFile { proof: None }) };
+    proof.verify(game).context("the referee rejects the proof, which is a bug")?;
+    files::write(path, proof.to_sgf(game).as_bytes())?;
+    Ok(ProofFile { proof: Some(path.display().to_string()) })
 }

@@ -2,11 +2,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::json;
 
-use super::batch::{self, Answer, Format, Reported};
+use super::batch::{Answer, Format, Reported};
 use super::input::Setting;
 use crate::files;
+use crate::report::json::Verification;
 use crate::{proof, record};
 
 const MAX_PROOF_BYTES: u64 = 64 << 20;
@@ -32,20 +32,20 @@ impl Args {
         if is_all_good { Ok(()) } else { Err(Reported.into()) }
     }
 
-    fn check(&self, path: &Path) -> Result<Answer> {
+    fn check(&self, path: &Path) -> Result<Answer<Verification>> {
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-        let (position, tree) =
-            proof::file::read(&record::decode(&files::read_up_to(source, MAX_PROOF_BYTES)?))?;
+        let bytes = files::read_up_to(source, MAX_PROOF_BYTES)?;
+        let (position, proof) = proof::file::read(&record::decode(&bytes))?;
         let game = self.setting.applied_to(position).game(None, record::Fouls::Lose)?;
-        let (defences, winner, rule) = (proof::verify(&game, &tree)?, game.to_move(), game.rule());
-        Ok(Answer {
-            text: format!(
-                "{}: valid: {winner} wins with {} under {rule}; {defences} defences checked\n",
-                path.display(),
-                tree.attack
-            ),
-            json: json!({ "valid": true, "winner": batch::color(winner), "move": tree.attack.to_string(), "rule": rule.to_string(), "defences": defences }),
-        })
+        let defences = proof.verify(&game)?;
+        let text = format!(
+            "{}: valid: {} wins with {} under {}; {defences} defences checked\n",
+            path.display(),
+            game.to_move(),
+            proof.first_move(),
+            game.rule()
+        );
+        Ok(Answer { text, json: Verification::new(&game, &proof, defences) })
     }
 }

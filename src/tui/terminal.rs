@@ -12,10 +12,9 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 
+use super::jobs::{BackgroundRunner, JobRunner};
 use super::screen::{self, Focus};
-use super::sitting::{Player, Sitting};
-use super::thinker::{Background, Thinker};
-use crate::cli::options::allows_color;
+use super::session::{Player, Session};
 
 const TICK: Duration = Duration::from_millis(30);
 /// Two engines wait this long between moves, so that the game can be followed.
@@ -37,8 +36,9 @@ fn restore() {
     let _ = disable_raw_mode();
 }
 
-pub fn run(mut sitting: Sitting, thinker: Thinker) -> Result<()> {
-    let (report, screen_thread) = (std::panic::take_hook(), std::thread::current().id());
+pub fn run(mut session: Session, runner: JobRunner, has_color: bool) -> Result<()> {
+    let report = std::panic::take_hook();
+    let screen_thread = std::thread::current().id();
     // The engine survives a fault in its own thread, and the game goes on.
     std::panic::set_hook(Box::new(move |panic| {
         if std::thread::current().id() == screen_thread {
@@ -50,18 +50,18 @@ pub fn run(mut sitting: Sitting, thinker: Thinker) -> Result<()> {
     enable_raw_mode()?;
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
     let mut terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
-    let mut focus =
-        Focus { cursor: sitting.game.size().centre(), typed: String::new(), has_color: allows_color() };
-    let (mut background, mut answered) = (Background::new(thinker), Instant::now());
+    let mut focus = Focus { cursor: session.game.size().centre(), typed: String::new(), has_color };
+    let mut background = BackgroundRunner::new(runner);
+    let mut answered = Instant::now();
     loop {
-        let area = terminal.draw(|frame| screen::draw(frame.buffer_mut(), &sitting, &focus))?.area;
-        if event::poll(TICK)? && !super::input::handle(&event::read()?, &mut sitting, &mut focus, area) {
+        let area = terminal.draw(|frame| screen::draw(frame.buffer_mut(), &session, &focus))?.area;
+        if event::poll(TICK)? && !super::input::handle(&event::read()?, &mut session, &mut focus, area) {
             return Ok(());
         }
-        if (sitting.players.contains(&Player::Human) || answered.elapsed() >= PACE)
-            && let Some((job, analysis)) = background.poll(sitting.job())
+        if (session.players.contains(&Player::Human) || answered.elapsed() >= PACE)
+            && let Some((job, analysis)) = background.poll(session.job())
         {
-            sitting.accept(&job, &analysis);
+            session.accept(&job, &analysis);
             answered = Instant::now();
         }
     }

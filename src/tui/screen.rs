@@ -7,7 +7,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::action::{Action, CONTROLS, Control};
 use super::board_view::BoardView;
-use super::sitting::{Player, Sitting};
+use super::session::{Player, Session};
 use crate::game::{Color, Point, Size};
 
 const BUTTON_WIDTH: u16 = 14;
@@ -60,9 +60,9 @@ impl Layout {
     }
 }
 
-pub fn draw(buffer: &mut Buffer, sitting: &Sitting, focus: &Focus) {
+pub fn draw(buffer: &mut Buffer, session: &Session, focus: &Focus) {
     let screen = buffer.area;
-    let layout = match Layout::fit(sitting.game.size(), screen) {
+    let layout = match Layout::fit(session.game.size(), screen) {
         Ok(layout) => layout,
         Err(needed) => {
             let text = format!(
@@ -72,46 +72,46 @@ pub fn draw(buffer: &mut Buffer, sitting: &Sitting, focus: &Focus) {
             return Paragraph::new(text).wrap(Wrap { trim: true }).render(screen, buffer);
         }
     };
-    layout.board.draw(buffer, sitting, focus.cursor, focus.has_color);
-    for (y, line) in (0..).zip(panel_lines(sitting)) {
+    layout.board.draw(buffer, session, focus.cursor, focus.has_color);
+    for (y, line) in (0..).zip(panel_lines(session)) {
         let style = if y == 0 || y == 5 { Style::new().add_modifier(Modifier::BOLD) } else { Style::new() };
         buffer.set_stringn(layout.panel_left, y, line, PANEL_WIDTH.into(), style);
     }
     for (area, Control { key, word, action }) in layout.buttons() {
         let label = match action {
             Action::Switch(_) => format!("swap {word}"),
-            Action::Pause if sitting.is_paused => "resume".to_owned(),
+            Action::Pause if session.is_paused => "resume".to_owned(),
             _ => word.to_owned(),
         };
         buffer.set_string(area.x, area.y, format!("[{key} {label:<10}]"), Style::new());
     }
-    let bottom_line = match sitting.result() {
+    let bottom_line = match session.result() {
         _ if !focus.typed.is_empty() => format!("> {}_", focus.typed),
-        _ if !sitting.message.is_empty() => sitting.message.clone(),
+        _ if !session.message.is_empty() => session.message.clone(),
         Some((_, reason)) => reason,
         None => "Click, use the arrows and Enter, or type h8. Button keys take Shift.".to_owned(),
     };
     buffer.set_stringn(0, layout.extent.height - 1, bottom_line, screen.width.into(), Style::new());
 }
 
-fn panel_lines(sitting: &Sitting) -> [String; TEXT_ROWS as usize - 1] {
+fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
     const BAR: usize = 18;
-    let game = &sitting.game;
-    let [black, white] = Color::BOTH.map(|color| match sitting.players[color.index()] {
+    let game = &session.game;
+    let [black, white] = Color::BOTH.map(|color| match session.players[color.index()] {
         Player::Human => format!("{color}: human"),
-        Player::Engine => format!("{color}: engine, level {}", sitting.level),
+        Player::Engine => format!("{color}: engine, level {}", session.level),
     });
-    let state = match (sitting.result(), sitting.is_engines_turn()) {
+    let state = match (session.result(), session.is_engines_turn()) {
         (Some((result, _)), _) => result,
-        (None, true) if sitting.is_paused => "Paused".to_owned(),
+        (None, true) if session.is_paused => "Paused".to_owned(),
         (None, true) => format!("{} is thinking", game.to_move()),
         (None, false) => format!("{} to move", game.to_move()),
     };
     let last =
         game.moves().last().map_or_else(String::new, |last| format!("Move {}: {last}", game.moves().len()));
-    let filled = ((sitting.win_rate * BAR as f32).round() as usize).min(BAR);
+    let filled = ((session.win_rate * BAR as f32).round() as usize).min(BAR);
     let bar =
-        format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * sitting.win_rate);
+        format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * session.win_rate);
     [
         format!("Fivefold: {} {}", game.rule(), game.size()),
         String::new(),

@@ -1,16 +1,3 @@
-//! `fivefold play`: a board in the terminal, or line by line when the input is not one.
-
-mod action;
-mod board_view;
-mod input;
-mod lines;
-mod screen;
-mod sitting;
-mod terminal;
-#[cfg(test)]
-mod tests;
-mod thinker;
-
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -18,10 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::input::{Setting, read_text};
-use super::options::parse_time;
+use super::options::{allows_color, parse_time};
 use crate::record::{self, Fouls, Record};
-use sitting::{Player, Sitting};
-use thinker::Thinker;
+use crate::tui::{JobRunner, Player, Session, line_mode, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -57,12 +43,12 @@ impl Args {
             .record()
             .and_then(|record| Ok(self.setting.applied_to(record).game(None, Fouls::StandUnlessLast)?))
             .context(name)?;
-        let (sitting, thinker) =
-            (Sitting::new(game, [self.black, self.white], self.level), Thinker::new(self.time, self.seed));
+        let session = Session::new(game, [self.black, self.white], self.level);
+        let runner = JobRunner::new(self.time, self.seed);
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            terminal::run(sitting, thinker)
+            terminal::run(session, runner, allows_color())
         } else {
-            lines::run(sitting, thinker, io::stdin().lock(), out)
+            line_mode::run(session, runner, io::stdin().lock(), out)
         }
     }
 

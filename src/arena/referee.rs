@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::brain::Brain;
+use super::process::EngineProcess;
 use crate::game::{Color, Game, Outcome, Point};
 
 const START_LIMIT: Duration = Duration::from_secs(10);
 /// For a move under a node limit alone, which only a silent engine should exceed.
 const UNTIMED_LIMIT: Duration = Duration::from_secs(60);
 
-pub struct Entrant {
+pub struct EngineConfig {
     pub command: String,
     /// `key value` pairs, sent as `INFO` before each game.
     pub info: Vec<String>,
@@ -27,82 +27,82 @@ pub struct Conditions {
     pub draw_at: usize,
 }
 
-pub struct Played {
+pub struct PlayedGame {
     pub game: Game,
     /// For each stone; zero in the opening.
     pub times: Vec<Duration>,
     pub winner: Option<Color>,
-    /// Which entrant forfeited, and why.
+    /// Which engine forfeited, and why.
     pub forfeit: Option<(usize, String)>,
 }
 
-/// The first entrant plays `first`. A process is kept for the next game unless it forfeits.
+/// The first engine plays `first`. A process is kept for the next game unless it forfeits.
 pub fn play(
-    entrants: &[Entrant; 2],
-    brains: &mut [Option<Brain>; 2],
+    engines: &[EngineConfig; 2],
+    processes: &mut [Option<EngineProcess>; 2],
     first: Color,
     opening: &Game,
     conditions: &Conditions,
-) -> Played {
+) -> PlayedGame {
     let times = vec![Duration::ZERO; opening.moves().len()];
-    let mut played = Played { game: opening.clone(), times, winner: None, forfeit: None };
-    match referee(entrants, brains, first, &mut played, conditions) {
+    let mut played = PlayedGame { game: opening.clone(), times, winner: None, forfeit: None };
+    match play_out(engines, processes, first, &mut played, conditions) {
         Ok(()) => played.winner = played.game.outcome().and_then(Outcome::winner),
-        Err((culprit, error)) => {
-            brains[culprit] = None;
-            played.winner = Some(if culprit == 0 { !first } else { first });
-            played.forfeit = Some((culprit, format!("{error:#}")));
+        Err((offender, error)) => {
+            processes[offender] = None;
+            played.winner = Some(if offender == 0 { !first } else { first });
+            played.forfeit = Some((offender, format!("{error:#}")));
         }
     }
     played
 }
 
-fn referee(
-    entrants: &[Entrant; 2],
-    brains: &mut [Option<Brain>; 2],
+fn play_out(
+    engines: &[EngineConfig; 2],
+    processes: &mut [Option<EngineProcess>; 2],
     first: Color,
-    played: &mut Played,
+    played: &mut PlayedGame,
     conditions: &Conditions,
 ) -> Result<(), (usize, anyhow::Error)> {
-    let Played { game, times, .. } = played;
+    let PlayedGame { game, times, .. } = played;
     let mut ready = Vec::new();
-    for (seat, brain) in brains.iter_mut().enumerate() {
-        ready.push(start(brain, &entrants[seat], game, conditions).map_err(|error| (seat, error))?);
+    for (player, process) in processes.iter_mut().enumerate() {
+        ready.push(start(process, &engines[player], game, conditions).map_err(|error| (player, error))?);
     }
-    let (opening_len, mut used) = (game.moves().len(), [Duration::ZERO; 2]);
+    let opening_len = game.moves().len();
+    let mut used = [Duration::ZERO; 2];
     while game.outcome().is_none() && game.moves().len() < conditions.draw_at {
-        let seat = usize::from(game.to_move() != first);
-        let left = conditions.clock.map(|clock| clock.saturating_sub(used[seat]));
-        let overrun = conditions.clock.map_or(Duration::ZERO, |clock| used[seat].saturating_sub(clock));
+        let player = usize::from(game.to_move() != first);
+        let left = conditions.clock.map(|clock| clock.saturating_sub(used[player]));
+        let overrun = conditions.clock.map_or(Duration::ZERO, |clock| used[player].saturating_sub(clock));
         let limit = left.into_iter().chain(conditions.turn).min().unwrap_or(UNTIMED_LIMIT);
         let began = Instant::now();
-        ready[seat].send(&request(game, game.moves().len() < opening_len + 2, left));
-        let reply = ready[seat].expect((limit + conditions.grace).saturating_sub(overrun), read_pair);
+        ready[player].send(&request(game, game.moves().len() < opening_len + 2, left));
+        let reply = ready[player].expect((limit + conditions.grace).saturating_sub(overrun), read_pair);
         let took = began.elapsed();
-        reply.and_then(|pair| make_move(game, pair)).map_err(|error| (seat, error))?;
-        used[seat] += took;
+        reply.and_then(|pair| make_move(game, pair)).map_err(|error| (player, error))?;
+        used[player] += took;
         times.push(took);
     }
     Ok(())
 }
 
 fn start<'a>(
-    brain: &'a mut Option<Brain>,
-    entrant: &Entrant,
+    process: &'a mut Option<EngineProcess>,
+    engine: &EngineConfig,
     game: &Game,
     conditions: &Conditions,
-) -> Result<&'a Brain> {
-    let brain = match brain {
-        Some(brain) => brain,
-        None => brain.insert(Brain::launch(&entrant.command)?),
+) -> Result<&'a EngineProcess> {
+    let process = match process {
+        Some(process) => process,
+        None => process.insert(EngineProcess::launch(&engine.command)?),
     };
-    let (width, height) = (game.size().width(), game.size().height());
-    brain.send(&[if width == height {
-        format!("START {width}")
-    } else {
-        format!("RECTSTART {width},{height}")
-    }]);
-    brain.expect(START_LIMIT, |line| (line == "OK").then_some(())).context("at START")?;
+    let width = game.size().width();
+    let height = game.size().height();
+    let command =
+        if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
+    process.send(&[command]);
+    process.expect(START_LIMIT, |line| (line == "OK").then_some(())).context("at START")?;
     let mut info = vec![
         format!("rule {}", game.rule().code()),
         format!("timeout_turn {}", conditions.turn.or(conditions.clock).unwrap_or(UNTIMED_LIMIT).as_millis()),
@@ -111,8 +111,8 @@ fn start<'a>(
         "game_type 1".to_owned(),
     ];
     info.extend(conditions.nodes.map(|nodes| format!("max_node {nodes}")));
-    brain.send(&info.iter().chain(&entrant.info).map(|pair| format!("INFO {pair}")).collect::<Vec<_>>());
-    Ok(brain)
+    process.send(&info.iter().chain(&engine.info).map(|pair| format!("INFO {pair}")).collect::<Vec<_>>());
+    Ok(process)
 }
 
 fn request(game: &Game, is_first: bool, left: Option<Duration>) -> Vec<String> {

@@ -5,27 +5,27 @@ use std::io::{BufRead, Read, Write};
 use anyhow::Result;
 
 use super::action::Action;
-use super::sitting::Sitting;
-use super::thinker::{Purpose, Thinker};
-use crate::cli::diagram;
+use super::jobs::{JobRunner, Purpose};
+use super::session::Session;
 use crate::game::Game;
 use crate::record::decode;
+use crate::report::diagram;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
 pub fn run(
-    mut sitting: Sitting,
-    mut thinker: Thinker,
+    mut session: Session,
+    mut runner: JobRunner,
     mut input: impl BufRead,
     out: &mut impl Write,
 ) -> Result<()> {
     let mut shown = None;
     loop {
-        show(&mut sitting, &mut shown, out)?;
-        if let Some(job) = sitting.job().filter(|job| job.purpose != Purpose::WinRate)
-            && let Some(analysis) = thinker.think(&job, || false)
+        show(&mut session, &mut shown, out)?;
+        if let Some(job) = session.job().filter(|job| job.purpose != Purpose::WinRate)
+            && let Some(analysis) = runner.run(&job, || false)
         {
-            sitting.accept(&job, &analysis);
+            session.accept(&job, &analysis);
             continue;
         }
         let mut line = Vec::new();
@@ -34,24 +34,25 @@ pub fn run(
         }
         if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
-            sitting.message = format!("The line is longer than {MAX_LINE_BYTES} bytes");
+            session.message = format!("The line is longer than {MAX_LINE_BYTES} bytes");
         } else if !line.trim_ascii().is_empty() {
             match Action::parse(&decode(&line)) {
                 Ok(Action::Quit) => return Ok(()),
-                Ok(Action::Weights) => write!(out, "{}", diagram::heat_map(&sitting.game, false))?,
-                Ok(action) => sitting.act(action),
-                Err(why) => sitting.message = why,
+                Ok(Action::Weights) => write!(out, "{}", diagram::heat_map(&session.game, false))?,
+                Ok(action) => session.act(action),
+                Err(why) => session.message = why,
             }
         }
     }
 }
 
 /// Prints the message, and the board if it or the result has changed.
-fn show(sitting: &mut Sitting, shown: &mut Option<(Game, bool)>, out: &mut impl Write) -> Result<()> {
-    if !sitting.message.is_empty() {
-        writeln!(out, "{}", std::mem::take(&mut sitting.message))?;
+fn show(session: &mut Session, shown: &mut Option<(Game, bool)>, out: &mut impl Write) -> Result<()> {
+    if !session.message.is_empty() {
+        writeln!(out, "{}", std::mem::take(&mut session.message))?;
     }
-    let (game, result) = (&sitting.game, sitting.result());
+    let game = &session.game;
+    let result = session.result();
     let now = Some((game.clone(), result.is_some()));
     if std::mem::replace(shown, now.clone()) != now {
         write!(out, "{}", diagram::text(game))?;

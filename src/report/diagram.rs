@@ -1,4 +1,4 @@
-//! A board as text or as SVG, with row 1 at the bottom.
+//! A board as text, with row 1 at the bottom.
 
 use std::fmt::Write;
 
@@ -25,51 +25,13 @@ pub fn text(game: &Game) -> String {
     grid(game.size(), |point| {
         let pointer = if game.moves().last() == Some(&point) { '>' } else { ' ' };
         let is_foul = game.outcome().is_none() && game.foul(point).is_some();
-        format!("{pointer}{}", game.stone(point).map_or(if is_foul { '*' } else { '.' }, stone))
+        let empty = if is_foul { '*' } else { '.' };
+        format!("{pointer}{}", game.stone(point).map_or(empty, stone))
     })
 }
 
 pub fn status(game: &Game) -> String {
     game.outcome().map_or_else(|| format!("{} to move", game.to_move()), Outcome::to_string)
-}
-
-/// One unit is one cell. A stone's group carries its move's number as `data-move`.
-pub fn svg(game: &Game) -> String {
-    let (width, height) = (game.size().width(), game.size().height());
-    let (right, bottom) = (width + 1, height + 1);
-    let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.3 0.3 {right}.1 {bottom}.1" font-family="sans-serif" font-size="0.42" text-anchor="middle">
-<rect x="-1" y="0" width="30" height="30" fill="#deb570"/>
-"##
-    );
-    for (x, letter) in (1..=width).zip('a'..) {
-        let _ = writeln!(
-            svg,
-            r##"<path d="M{x} 1V{height}" stroke="#543" stroke-width="0.03"/><text x="{x}" y="{bottom}">{letter}</text>"##
-        );
-    }
-    for y in 1..=height {
-        let _ = writeln!(
-            svg,
-            r##"<path d="M1 {y}H{width}" stroke="#543" stroke-width="0.03"/><text x="0.15" y="{y}.15">{}</text>"##,
-            bottom - y
-        );
-    }
-    for (point, color) in game.board().stones() {
-        let (x, y) = (point.x + 1, height - usize::from(point.y));
-        let number = game
-            .moves()
-            .iter()
-            .position(|&played| played == point)
-            .map(|at| (at + 1).to_string())
-            .unwrap_or_default();
-        let [fill, ink] = if color == Color::Black { ["#111", "#fff"] } else { ["#fff", "#111"] };
-        let _ = writeln!(
-            svg,
-            r##"<g data-move="{number}"><circle cx="{x}" cy="{y}" r="0.46" fill="{fill}" stroke="#111" stroke-width="0.03"/><text x="{x}" y="{y}.15" fill="{ink}">{number}</text></g>"##
-        );
-    }
-    svg + "</svg>\n"
 }
 
 /// Each empty point's weight, from 9 for the heaviest down to a dot.

@@ -12,16 +12,17 @@ const MAX_LINE_BYTES: u64 = 1 << 14;
 const EXIT_GRACE: Duration = Duration::from_millis(200);
 
 /// Both pipes are served by threads, so that an engine that neither reads nor writes cannot hang the match.
-pub struct Brain {
+pub struct EngineProcess {
     child: Child,
     to_engine: Sender<String>,
     from_engine: Receiver<String>,
 }
 
-impl Brain {
+impl EngineProcess {
     pub fn launch(command: &str) -> Result<Self> {
-        let words =
-            shell_words::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() })?;
+        // A backslash would be read as an escape.
+        let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
+        let words = shell_words::split(&command)?;
         let (program, arguments) = words.split_first().context("the command is empty")?;
         let mut child = Command::new(program)
             .args(arguments)
@@ -34,7 +35,8 @@ impl Brain {
         std::thread::spawn(move || unsent.iter().try_for_each(|text| input.write_all(text.as_bytes())));
         let (received, from_engine) = mpsc::sync_channel(64);
         std::thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            let mut output = BufReader::new(output);
+            let mut line = Vec::new();
             while (&mut output).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|count| count > 0)
                 && received.send(String::from_utf8_lossy(&line).trim().to_ascii_uppercase()).is_ok()
             {
@@ -51,25 +53,26 @@ impl Brain {
 
     /// The first line, in capitals, that `read` accepts. Others are skipped, as Gomocup's judge does.
     pub fn expect<T>(&self, limit: Duration, read: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let (began, mut complaint) = (Instant::now(), String::new());
+        let began = Instant::now();
+        let mut last_error = String::new();
         loop {
             let line =
                 match limit.checked_sub(began.elapsed()).map(|left| self.from_engine.recv_timeout(left)) {
                     Some(Ok(line)) => line,
-                    Some(Err(RecvTimeoutError::Disconnected)) => bail!("it exited{complaint}"),
-                    _ => bail!("no reply in {} ms{complaint}", limit.as_millis()),
+                    Some(Err(RecvTimeoutError::Disconnected)) => bail!("it exited{last_error}"),
+                    _ => bail!("no reply in {} ms{last_error}", limit.as_millis()),
                 };
             if let Some(reply) = read(&line) {
                 return Ok(reply);
             }
             if line.starts_with("ERROR") {
-                complaint = format!(", after {:?}", line.chars().take(100).collect::<String>());
+                last_error = format!(", after {:?}", line.chars().take(100).collect::<String>());
             }
         }
     }
 }
 
-impl Drop for Brain {
+impl Drop for EngineProcess {
     fn drop(&mut self) {
         self.send(&["END".to_owned()]);
         let _ = self.expect(EXIT_GRACE, |_| None::<()>);

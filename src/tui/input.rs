@@ -7,15 +7,15 @@ use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, CONTROLS};
 use super::screen::{Focus, Layout};
-use super::sitting::Sitting;
+use super::session::Session;
 
 const MAX_TYPED: usize = 200;
 
 /// Applies `event`. False if it means quit.
-pub fn handle(event: &Event, sitting: &mut Sitting, focus: &mut Focus, screen: Rect) -> bool {
-    let layout = Layout::fit(sitting.game.size(), screen).ok();
+pub fn handle(event: &Event, session: &mut Session, focus: &mut Focus, screen: Rect) -> bool {
+    let layout = Layout::fit(session.game.size(), screen).ok();
     let action = match event {
-        Event::Key(key) if key.kind != KeyEventKind::Release => press(*key, sitting, focus),
+        Event::Key(key) if key.kind != KeyEventKind::Release => press(*key, session, focus),
         Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
             focus.typed.clear();
             layout.as_ref().and_then(|layout| layout.action_at(Position::new(mouse.column, mouse.row)))
@@ -26,23 +26,25 @@ pub fn handle(event: &Event, sitting: &mut Sitting, focus: &mut Focus, screen: R
         Some(Action::Quit) => return false,
         // Nothing is played on a board that cannot be seen.
         Some(action) if layout.is_some() => {
-            if let Action::Place(point) = action {
-                focus.cursor = if sitting.game.size().contains(point) { point } else { focus.cursor };
+            if let Action::Place(point) = action
+                && session.game.size().contains(point)
+            {
+                focus.cursor = point;
             }
-            sitting.act(action);
+            session.act(action);
         }
         _ => {}
     }
     true
 }
 
-fn press(key: KeyEvent, sitting: &mut Sitting, focus: &mut Focus) -> Option<Action> {
+fn press(key: KeyEvent, session: &mut Session, focus: &mut Focus) -> Option<Action> {
     let mut shift = |direction| {
-        focus.cursor = focus
-            .cursor
-            .step(direction, 1)
-            .filter(|&point| sitting.game.size().contains(point))
-            .unwrap_or(focus.cursor);
+        if let Some(point) = focus.cursor.step(direction, 1)
+            && session.game.size().contains(point)
+        {
+            focus.cursor = point;
+        }
     };
     match key.code {
         KeyCode::Char('c' | 'd') if key.modifiers == KeyModifiers::CONTROL => return Some(Action::Quit),
@@ -55,7 +57,7 @@ fn press(key: KeyEvent, sitting: &mut Sitting, focus: &mut Focus) -> Option<Acti
         }
         KeyCode::Enter => {
             return Action::parse(&std::mem::take(&mut focus.typed))
-                .map_err(|why| sitting.message = why)
+                .map_err(|why| session.message = why)
                 .ok();
         }
         KeyCode::Backspace => drop(focus.typed.pop()),

@@ -1,4 +1,4 @@
-//! The engine's side of a sitting, and a thread for it so that the screen stays live.
+//! The searches that the board asks for, and a thread for them so that the screen stays live.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -25,18 +25,18 @@ pub struct Job {
     pub purpose: Purpose,
 }
 
-pub struct Thinker {
+pub struct JobRunner {
     engine: Engine,
     time: Duration,
     seed: Option<u64>,
 }
 
-impl Thinker {
+impl JobRunner {
     pub fn new(time: Duration, seed: Option<u64>) -> Self {
         Self { engine: Engine::new(), time, seed }
     }
 
-    pub fn think(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Analysis> {
+    pub fn run(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Analysis> {
         let (level, limits) = match (job.purpose, self.seed) {
             (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
             // A seeded game counts nodes in place of time.
@@ -55,21 +55,29 @@ impl Thinker {
     }
 }
 
-pub struct Background {
-    jobs: Sender<(Job, Arc<AtomicBool>)>,
-    answers: Receiver<(Job, Analysis)>,
-    /// The job last sent, and the flag that cancels it.
-    current: Option<(Job, Arc<AtomicBool>)>,
+/// A job, and the flag that cancels it.
+#[derive(Clone)]
+struct CancellableJob {
+    job: Job,
+    is_cancelled: Arc<AtomicBool>,
 }
 
-impl Background {
-    pub fn new(mut thinker: Thinker) -> Self {
-        let ((jobs, waiting), (answered, answers)) =
-            (mpsc::channel::<(Job, Arc<AtomicBool>)>(), mpsc::channel());
+pub struct BackgroundRunner {
+    jobs: Sender<CancellableJob>,
+    answers: Receiver<(Job, Analysis)>,
+    /// The job last sent.
+    current: Option<CancellableJob>,
+}
+
+impl BackgroundRunner {
+    pub fn new(mut runner: JobRunner) -> Self {
+        let (jobs, waiting) = mpsc::channel();
+        let (answered, answers) = mpsc::channel();
         std::thread::spawn(move || {
-            for (job, cancelled) in waiting {
-                if let Some(analysis) =
-                    thinker.think(&job, || cancelled.load(Relaxed)).filter(|_| !cancelled.load(Relaxed))
+            for CancellableJob { job, is_cancelled } in waiting {
+                let analysis = runner.run(&job, || is_cancelled.load(Relaxed));
+                if let Some(analysis) = analysis
+                    && !is_cancelled.load(Relaxed)
                 {
                     let _ = answered.send((job, analysis));
                 }
@@ -80,14 +88,22 @@ impl Background {
 
     /// Makes `job` the one being worked on, and returns an answer if one is ready.
     pub fn poll(&mut self, job: Option<Job>) -> Option<(Job, Analysis)> {
-        if self.current.as_ref().map(|current| &current.0) != job.as_ref() {
-            self.current.iter().for_each(|current| current.1.store(true, Relaxed));
-            self.current = job.map(|job| (job, Arc::default()));
-            self.current.iter().for_each(|current| drop(self.jobs.send(current.clone())));
+        if self.current.as_ref().map(|current| &current.job) != job.as_ref() {
+            self.cancel();
+            if let Some(job) = job {
+                let next = CancellableJob { job, is_cancelled: Arc::default() };
+                let _ = self.jobs.send(next.clone());
+                self.current = Some(next);
+            }
         }
-        self.answers
-            .try_recv()
-            .ok()
-            .inspect(|_| self.current.take().iter().for_each(|current| current.1.store(true, Relaxed)))
+        let answer = self.answers.try_recv().ok()?;
+        self.cancel();
+        Some(answer)
+    }
+
+    fn cancel(&mut self) {
+        if let Some(current) = self.current.take() {
+            current.is_cancelled.store(true, Relaxed);
+        }
     }
 }

@@ -1,16 +1,15 @@
-//! One sitting at the board: the game, who plays it, and what each action does. No input or output.
+//! The state behind the board: the game, who plays it, and what each action does. No input or output.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::action::Action;
-use super::thinker::{Job, Purpose};
-use crate::cli::convert::Form;
-use crate::cli::diagram;
+use super::jobs::{Job, Purpose};
 use crate::engine::{Analysis, Engine};
 use crate::files;
 use crate::game::{Color, Game, Point};
+use crate::report::{RecordForm, diagram};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Player {
@@ -18,12 +17,12 @@ pub enum Player {
     Engine,
 }
 
-pub struct Sitting {
+pub struct Session {
     pub game: Game,
     pub players: [Player; 2],
     pub level: u8,
     pub hint: Option<Point>,
-    /// Black's, for the current position or else the last one judged.
+    /// Black's, for the current position or else the last one searched.
     pub win_rate: f32,
     pub shows_weights: bool,
     /// The answer to the last action.
@@ -34,12 +33,12 @@ pub struct Sitting {
     /// Moves taken back, the next to redo last.
     undone: Vec<Point>,
     /// What is still wanted for this position, besides the engine's move.
-    wish: Option<Purpose>,
+    pending: Option<Purpose>,
     /// The only existing file that saving may replace.
     saved_as: Option<PathBuf>,
 }
 
-impl Sitting {
+impl Session {
     pub fn new(game: Game, players: [Player; 2], level: u8) -> Self {
         Self {
             game,
@@ -52,7 +51,7 @@ impl Sitting {
             is_paused: false,
             resigned: None,
             undone: Vec::new(),
-            wish: Some(Purpose::WinRate),
+            pending: Some(Purpose::WinRate),
             saved_as: None,
         }
     }
@@ -79,7 +78,7 @@ impl Sitting {
         let purpose = if self.is_engines_turn() && !self.is_paused {
             Some(Purpose::Move(self.level))
         } else {
-            self.wish
+            self.pending
         };
         purpose.filter(|_| self.result().is_none()).map(|purpose| Job { game: self.game.clone(), purpose })
     }
@@ -89,19 +88,20 @@ impl Sitting {
         if self.job().as_ref() != Some(job) {
             return;
         }
-        // A move at a glance comes with no opinion of the position.
+        // A move made with no search comes with no opinion of the position.
         if analysis.depth > 0 {
             let rate = analysis.score.win_rate();
             self.win_rate = if self.game.to_move() == Color::Black { rate } else { 1.0 - rate };
         }
-        self.wish = None;
+        self.pending = None;
         match job.purpose {
             Purpose::Move(_) => {
                 self.message =
                     self.play(analysis.best).map_or_else(|error| error.to_string(), |()| String::new())
             }
             Purpose::Hint => {
-                (self.hint, self.message) = (Some(analysis.best), format!("Hint: {}", analysis.best))
+                self.hint = Some(analysis.best);
+                self.message = format!("Hint: {}", analysis.best);
             }
             Purpose::WinRate => {}
         }
@@ -134,7 +134,7 @@ impl Sitting {
             Action::Undo => self.undo()?,
             Action::Redo => self.redo()?,
             Action::Resign => self.resigned = Some(self.game.to_move()),
-            Action::Hint => self.wish = Some(Purpose::Hint),
+            Action::Hint => self.pending = Some(Purpose::Hint),
             Action::Weights => self.shows_weights ^= true,
             Action::Switch(color) => {
                 self.players[color.index()] =
@@ -160,7 +160,8 @@ impl Sitting {
     }
 
     fn position_changed(&mut self) {
-        (self.hint, self.wish) = (None, Some(Purpose::WinRate));
+        self.hint = None;
+        self.pending = Some(Purpose::WinRate);
         if let Some(outcome) = self.game.outcome() {
             self.win_rate = outcome.winner().map_or(0.5, |winner| f32::from(winner == Color::Black));
         }
@@ -198,7 +199,7 @@ impl Sitting {
                 .find(|path| !path.exists())
         };
         let path = path.or_else(|| self.saved_as.clone()).or_else(unused).context("no free file name")?;
-        let form = Form::of(&path).context("The name must end in .sgf or .psq")?;
+        let form = RecordForm::of(&path).context("The name must end in .sgf or .psq")?;
         ensure!(
             !path.exists() || self.saved_as.as_deref() == Some(Path::new(&path)),
             "{} exists; choose another name",
@@ -212,7 +213,8 @@ impl Sitting {
             }
         });
         files::write(&path, form.write(&self.game, names)?.as_bytes())?;
-        (self.message, self.saved_as) = (format!("Saved as {}", path.display()), Some(path));
+        self.message = format!("Saved as {}", path.display());
+        self.saved_as = Some(path);
         Ok(())
     }
 }

@@ -2,21 +2,21 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::{Color as Ink, Modifier, Style};
+use ratatui::style::{Color as TermColor, Modifier, Style};
 
-use super::sitting::Sitting;
-use crate::cli::diagram;
+use super::session::Session;
 use crate::engine::point_weights;
 use crate::game::{Color, Outcome, Point, Size};
+use crate::report::diagram;
 
-const WOOD: Ink = Ink::Indexed(179);
-const GRID: Ink = Ink::Indexed(94);
-const BLACK: Ink = Ink::Indexed(16);
-const WHITE: Ink = Ink::Indexed(231);
-const RED: Ink = Ink::Indexed(160);
-const GREEN: Ink = Ink::Indexed(71);
-const BLUE: Ink = Ink::Indexed(74);
-const AMBER: Ink = Ink::Indexed(130);
+const WOOD: TermColor = TermColor::Indexed(179);
+const GRID: TermColor = TermColor::Indexed(94);
+const BLACK: TermColor = TermColor::Indexed(16);
+const WHITE: TermColor = TermColor::Indexed(231);
+const RED: TermColor = TermColor::Indexed(160);
+const GREEN: TermColor = TermColor::Indexed(71);
+const BLUE: TermColor = TermColor::Indexed(74);
+const AMBER: TermColor = TermColor::Indexed(130);
 /// For the row numbers.
 const LEFT_MARGIN: u16 = 4;
 
@@ -51,12 +51,12 @@ impl BoardView {
         near.min_by_key(|&point| offsets(point).0 + offsets(point).1)
     }
 
-    pub fn draw(self, buffer: &mut Buffer, sitting: &Sitting, cursor: Point, has_color: bool) {
+    pub fn draw(self, buffer: &mut Buffer, session: &Session, cursor: Point, has_color: bool) {
         let paint = |style: Style| if has_color { style } else { Style::new() };
         buffer.set_style(self.area(), paint(Style::new().bg(WOOD).fg(GRID)));
         self.draw_grid(buffer);
-        let game = &sitting.game;
-        let weights = if sitting.shows_weights { point_weights(game) } else { Vec::new() };
+        let game = &session.game;
+        let weights = if session.shows_weights { point_weights(game) } else { Vec::new() };
         let mut put = |point, symbol: char, style| {
             buffer[self.position(point)].set_char(symbol).set_style(paint(style));
         };
@@ -64,13 +64,13 @@ impl BoardView {
             put(
                 weighed.point,
                 char::from(b'0' + weighed.heat),
-                Style::new().fg(BLACK).bg(Ink::Indexed(diagram::heat_color(weighed.heat))),
+                Style::new().fg(BLACK).bg(TermColor::Indexed(diagram::heat_color(weighed.heat))),
             );
         }
         for point in game.forbidden_points() {
             put(point, '×', Style::new().fg(RED));
         }
-        for (point, color) in game.board().stones() {
+        for (point, color) in game.stones() {
             put(
                 point,
                 if has_color { '●' } else { diagram::stone(color) },
@@ -78,10 +78,10 @@ impl BoardView {
             );
         }
         // Each mark has a pair of brackets too, so that it shows without colour.
-        let mut mark = |point, brackets: [char; 2], ink| {
+        let mut mark = |point, brackets: [char; 2], color| {
             let at = self.position(point);
             buffer[at].set_style(if has_color {
-                Style::new().bg(ink)
+                Style::new().bg(color)
             } else {
                 Style::new().add_modifier(Modifier::BOLD)
             });
@@ -93,10 +93,10 @@ impl BoardView {
         if let Some(Outcome::Row(_, row)) = game.outcome() {
             row.iter().for_each(|&point| mark(point, ['*', '*'], RED));
         }
-        if sitting.result().is_none() && !sitting.is_engines_turn() && game.moves().last() != Some(&cursor) {
+        if session.result().is_none() && !session.is_engines_turn() && game.moves().last() != Some(&cursor) {
             mark(cursor, ['[', ']'], BLUE);
         }
-        sitting.hint.into_iter().for_each(|hint| mark(hint, ['>', '<'], GREEN));
+        session.hint.into_iter().for_each(|hint| mark(hint, ['>', '<'], GREEN));
     }
 
     fn draw_grid(self, buffer: &mut Buffer) {

@@ -1,0 +1,268 @@
+//! The shapes of `--json`. A key that has been released stays for ever; new ones may join it.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::diagram;
+use crate::engine::{self, PointWeight, Remark, Score};
+use crate::game::{Color, Foul, Game, Outcome, Point};
+use crate::proof::Proof;
+
+/// One line of output: the name of an input, then the keys of its answer or of a [`Failure`].
+#[derive(Serialize)]
+pub struct Reply<'a, T> {
+    pub input: &'a str,
+    #[serde(flatten)]
+    pub answer: T,
+}
+
+#[derive(Serialize)]
+pub struct Failure {
+    pub error: String,
+}
+
+#[derive(Serialize)]
+pub struct Analysis {
+    #[serde(flatten)]
+    best: Variation,
+    depth: u32,
+    nodes: u64,
+    time_ms: f64,
+    to_move: &'static str,
+    lines: Vec<Variation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weights: Option<Vec<Weight>>,
+}
+
+impl Analysis {
+    pub fn new(game: &Game, analysis: &engine::Analysis, weights: Option<&[PointWeight]>) -> Self {
+        Self {
+            best: Variation::new(&analysis.lines[0]),
+            depth: analysis.depth,
+            nodes: analysis.nodes,
+            time_ms: milliseconds(analysis.time),
+            to_move: color_name(game.to_move()),
+            lines: analysis.lines.iter().map(Variation::new).collect(),
+            weights: weights.map(|weights| weights.iter().map(Weight::new).collect()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Variation {
+    r#move: String,
+    score: i32,
+    mate: Option<i64>,
+    win_rate: f64,
+    pv: Vec<String>,
+}
+
+impl Variation {
+    fn new(line: &engine::Variation) -> Self {
+        let mate = match line.score {
+            Score::Win(plies) => Some(i64::from(plies)),
+            Score::Loss(plies) => Some(-i64::from(plies)),
+            Score::Estimate(_) => None,
+        };
+        Self {
+            r#move: line.moves[0].to_string(),
+            score: line.score.to_raw(),
+            mate,
+            win_rate: win_rate(line.score),
+            pv: point_names(&line.moves),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[expect(clippy::struct_field_names, reason = "released keys")]
+struct Weight {
+    r#move: String,
+    weight: i32,
+    makes: Option<&'static str>,
+    blocks: Option<&'static str>,
+}
+
+impl Weight {
+    fn new(weighed: &PointWeight) -> Self {
+        Self {
+            r#move: weighed.point.to_string(),
+            weight: weighed.weight,
+            makes: weighed.makes.name(),
+            blocks: weighed.blocks.name(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Solution {
+    verdict: String,
+    line: Vec<String>,
+    time_ms: f64,
+    to_move: &'static str,
+    #[serde(flatten)]
+    proof_file: Option<ProofFile>,
+}
+
+/// Present if a proof was asked for.
+#[derive(Serialize)]
+pub struct ProofFile {
+    /// Its name, if it was written.
+    pub proof: Option<String>,
+}
+
+impl Solution {
+    pub fn new(game: &Game, solution: &engine::Solution, proof_file: Option<ProofFile>) -> Self {
+        Self {
+            verdict: solution.verdict.to_string(),
+            line: point_names(&solution.line),
+            time_ms: milliseconds(solution.time),
+            to_move: color_name(game.to_move()),
+            proof_file,
+        }
+    }
+}
+
+/// Of a proof that holds; a flawed one is a [`Failure`].
+#[derive(Serialize)]
+pub struct Verification {
+    valid: bool,
+    winner: &'static str,
+    r#move: String,
+    rule: String,
+    defences: u64,
+}
+
+impl Verification {
+    pub fn new(game: &Game, proof: &Proof, defences: u64) -> Self {
+        Self {
+            valid: true,
+            winner: color_name(game.to_move()),
+            r#move: proof.first_move().to_string(),
+            rule: game.rule().to_string(),
+            defences,
+        }
+    }
+}
+
+/// What `judge` says.
+#[derive(Serialize)]
+pub struct GameResult {
+    pub result: &'static str,
+    reason: Option<&'static str>,
+    pub moves: usize,
+    row: Vec<String>,
+    pub forbidden: Vec<String>,
+    to_move: Option<&'static str>,
+    rule: String,
+    size: String,
+}
+
+impl GameResult {
+    pub fn new(game: &Game) -> Self {
+        let outcome = game.outcome();
+        Self {
+            result: outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", color_name)),
+            reason: outcome.map(reason),
+            moves: game.history().len(),
+            row: if let Some(Outcome::Row(_, row)) = outcome { point_names(row) } else { Vec::new() },
+            forbidden: point_names(&game.forbidden_points()),
+            to_move: outcome.is_none().then(|| color_name(game.to_move())),
+            rule: game.rule().to_string(),
+            size: game.size().to_string(),
+        }
+    }
+}
+
+fn reason(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Row(..) => "five",
+        Outcome::Foul(_, Foul::Overline) => "overline",
+        Outcome::Foul(_, Foul::DoubleFour) => "double four",
+        Outcome::Foul(_, Foul::DoubleThree) => "double three",
+        Outcome::FullBoard => "full board",
+        Outcome::BothPassed => "both passed",
+    }
+}
+
+#[derive(Serialize)]
+pub struct Review {
+    black: String,
+    white: String,
+    status: String,
+    height: usize,
+    losing_move: Option<ReviewedMove>,
+    moves: Vec<ReviewedMove>,
+}
+
+impl Review {
+    pub fn new(game: &Game, names: [String; 2], review: &engine::Review) -> Self {
+        let [black, white] = names;
+        let losing_move = review.moves.iter().find(|reviewed| reviewed.remark == Some(Remark::LosingMove));
+        Self {
+            black,
+            white,
+            status: diagram::status(game),
+            height: game.size().height(),
+            losing_move: losing_move.map(ReviewedMove::new),
+            moves: review.moves.iter().map(ReviewedMove::new).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ReviewedMove {
+    number: usize,
+    color: &'static str,
+    r#move: String,
+    score: i32,
+    win_rate: f64,
+    best: String,
+    best_win_rate: f64,
+    remark: Option<String>,
+}
+
+impl ReviewedMove {
+    fn new(reviewed: &engine::ReviewedMove) -> Self {
+        Self {
+            number: reviewed.number,
+            color: color_name(reviewed.color),
+            r#move: reviewed.played.to_string(),
+            score: reviewed.score.to_raw(),
+            win_rate: win_rate(reviewed.score),
+            best: reviewed.best.to_string(),
+            best_win_rate: win_rate(reviewed.best_score),
+            remark: reviewed.remark.map(|remark| remark.to_string()),
+        }
+    }
+}
+
+/// What `show` and `convert` give: one key, which names the kind of text.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rendering {
+    Diagram(String),
+    Svg(String),
+    Text(String),
+}
+
+fn point_names(points: &[Point]) -> Vec<String> {
+    points.iter().map(Point::to_string).collect()
+}
+
+fn color_name(color: Color) -> &'static str {
+    match color {
+        Color::Black => "black",
+        Color::White => "white",
+    }
+}
+
+/// Rounded, so that it prints short.
+fn win_rate(score: Score) -> f64 {
+    (f64::from(score.win_rate()) * 1000.0).round() / 1000.0
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
