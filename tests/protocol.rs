@@ -19,7 +19,8 @@ fn the_examples_in_the_manual_are_true() {
     for example in examples {
         let lines_with =
             |mark| example.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>();
-        let (output, expected) = (piped(&lines_with("> ").join("\n")), lines_with("< "));
+        let output = piped(&lines_with("> ").join("\n"));
+        let expected = lines_with("< ");
         let is_true = output.lines().count() == expected.len()
             && expected.iter().zip(output.lines()).all(|(a, b)| matches(a, b));
         assert!(is_true, "{example}\ngave\n{output}");
@@ -98,18 +99,33 @@ fn a_huge_line_and_stray_bytes_cost_one_reply_each() {
     );
 }
 
+/// A ponder search has no end of its own, so the test ends only if each command stops it.
 #[test]
-fn pondering_yields_to_every_command() {
-    let mut engine = Hosted::new();
-    engine.send(&format!("START 15\nINFO pondering 1\nINFO timeout_turn 0\n{QUIET}"));
-    assert_eq!(engine.reply().unwrap(), "OK");
-    let first = engine.reply().unwrap();
-    engine.send("ABOUT");
-    assert!(engine.reply().unwrap().starts_with("name="));
-    engine.send("TURN 0,0");
-    assert!(engine.reply().is_some_and(|second| matches("…,…", &second) && second != first));
-    engine.send("END");
-    assert_eq!(engine.reply(), None);
+fn pondering_fills_the_table_and_yields_to_every_command() {
+    // The nodes that the engine needs for the position in which it has waited for its opponent.
+    let nodes_after_waiting = |pondering: u8, wait_ms: u64| {
+        let mut engine = Hosted::new();
+        engine.send(&format!("yxshowinfo\nSTART 15\nINFO pondering {pondering}\nINFO max_depth 1\n{QUIET}"));
+        assert_eq!(engine.reply().unwrap(), "OK");
+        assert!(matches("…,…", &engine.reply().unwrap()));
+        std::thread::sleep(Duration::from_millis(wait_ms));
+        engine.send("ABOUT");
+        assert!(engine.reply().unwrap().starts_with("name="));
+        engine.send("INFO max_depth 8\nyxnbest 1");
+        let nodes = nodes_reported(&engine.line().unwrap()).unwrap();
+        assert!(matches("…,…", &engine.reply().unwrap()));
+        engine.send("END");
+        assert_eq!(engine.reply(), None);
+        nodes
+    };
+    let unaided = nodes_after_waiting(0, 0);
+    assert_eq!(nodes_after_waiting(0, 200), unaided);
+    // A busy machine may take long to begin.
+    assert!([200, 2000, 20_000].into_iter().any(|wait_ms| nodes_after_waiting(1, wait_ms) != unaided));
+}
+
+fn nodes_reported(message: &str) -> Option<u64> {
+    message.split(" n ").nth(1)?.split(' ').next()?.parse().ok()
 }
 
 #[test]
@@ -118,8 +134,9 @@ fn for_yixin_board_the_table_survives_an_undo() {
         let output = piped(&format!(
             "yxshowinfo\nSTART 15\nINFO max_depth 10\n{QUIET}\nSTART 15\n{between}\n{QUIET}\n"
         ));
-        output.lines().filter_map(|line| line.split(" n ").nth(1)?.split(' ').next()?.parse().ok()).collect()
+        output.lines().filter_map(nodes_reported).collect()
     };
-    let (kept, cleared) = (nodes(""), nodes("yxhashclear"));
+    let kept = nodes("");
+    let cleared = nodes("yxhashclear");
     assert!(kept[1] < kept[0] && cleared[1] == cleared[0], "{kept:?} {cleared:?}");
 }

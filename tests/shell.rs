@@ -188,3 +188,21 @@ fn the_example_scripts_work() {
     assert!(matches("OK\n7,7\n…,…\n…,…\n", &script("scripts/pipe-example")));
     assert!(matches("…engine plays …\nMESSAGE game over: Black wins…", &script("scripts/coprocess-example")));
 }
+
+/// What a search finds changes with the network, so those commands need only succeed.
+#[test]
+fn the_examples_in_the_manual_are_true() {
+    let manual = include_str!("../docs/commands.md").replace('\r', "");
+    let folder = TempDir::new().unwrap();
+    let blocks = manual.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ fivefold ").skip(1)).collect();
+    assert!(examples.len() >= 7);
+    for example in examples {
+        let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+        let mut program = std::process::Command::new(TOOL);
+        let output = stdout(program.args(command.split(' ')).current_dir(folder.path()).output().unwrap());
+        if !["analyze", "review"].iter().any(|word| command.starts_with(word)) {
+            assert_eq!(output.trim_end(), expected, "{command}");
+        }
+    }
+}

@@ -25,10 +25,12 @@ fn threats() -> SolveOptions {
 #[test]
 fn fours_agree_with_brute_force_and_play_out_to_the_end() {
     for rule in Rule::ALL {
-        let (rng, mut wins) = (&mut Rng::with_seed(1), 0);
+        let rng = &mut Rng::with_seed(1);
+        let mut wins = 0;
         for _ in 0..150 {
             let mut game = lively_game(rule, Size::new(9, 8).unwrap(), rng.usize(8..30), rng);
-            let (solution, winner) = (Engine::new().solve(&game, &fours()).unwrap(), game.to_move());
+            let solution = Engine::new().solve(&game, &fours()).unwrap();
+            let winner = game.to_move();
             let Some(proof) = solution.proof else {
                 assert!(
                     solution.verdict == Verdict::NoWin && !wins_by_fours(game.board(), rule, winner, 7),
@@ -64,7 +66,8 @@ fn pruned(proof: &Proof) -> Vec<Proof> {
 #[test]
 fn proofs_by_threats_verify_and_need_every_branch() {
     for rule in Rule::ALL {
-        let (rng, mut engine) = (&mut Rng::with_seed(2), Engine::new());
+        let rng = &mut Rng::with_seed(2);
+        let mut engine = Engine::new();
         let games =
             std::iter::repeat_with(|| lively_game(rule, Size::new(12, 11).unwrap(), rng.usize(6..20), rng));
         let needs_threes = |game: &Game| {
@@ -92,7 +95,8 @@ fn the_check_names_each_kind_of_flaw() {
         let (_, proof) = proof::file::read(&format!("(;GM[4]{nodes})")).unwrap();
         verify(&composed(rule, black, white, Color::Black), &proof).err().map(|error| error.to_string())
     };
-    let (black, free) = ("d8e8f8g6g7", Rule::Freestyle);
+    let black = "d8e8f8g6g7";
+    let free = Rule::Freestyle;
     assert_eq!(flaw(black, "c8", free, "g8h8g9"), None);
     assert_eq!(flaw(black, "c8", free, "g8").unwrap(), "after g8: the defence h8 has no answer");
     assert_eq!(flaw(black, "c8", free, "g8h8a1").unwrap(), "after g8 h8 a1: the defence b1 has no answer");

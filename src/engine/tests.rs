@@ -50,7 +50,8 @@ fn the_referee_wins_blocks_and_avoids_fouls() {
 
 #[test]
 fn a_foul_is_played_only_when_nothing_else_is_left() {
-    let (size, last) = (Size::new(6, 5).unwrap(), Point::new(3, 0));
+    let size = Size::new(6, 5).unwrap();
+    let last = Point::new(3, 0);
     let color = |point: Point| {
         if point.y == 0 || (point.x / 2 + point.y).is_multiple_of(2) { Color::Black } else { Color::White }
     };

@@ -102,7 +102,8 @@ impl Board {
             let is_own = |i: &i32| point.step(direction, sign * i).and_then(|p| self.get(p)) == Some(color);
             (1..=Size::MAX_SIDE as i32).take_while(is_own).count() as i32
         };
-        let (behind, ahead) = (stones_towards(-1), stones_towards(1));
+        let behind = stones_towards(-1);
+        let ahead = stones_towards(1);
         let ends = [point.step(direction, -behind - 1), point.step(direction, ahead + 1)];
         Run { length: (behind + 1 + ahead) as usize, ends, behind }
     }

@@ -63,7 +63,8 @@ fn fouls_are_named() {
 #[test]
 fn a_foul_loses_and_undo_reopens_the_game() {
     let mut game = composed(Rule::Renju, "e5f5g6g7", "", Color::Black);
-    let (before, point) = (game.clone(), "g5".parse().unwrap());
+    let before = game.clone();
+    let point = "g5".parse().unwrap();
     game.play(point).unwrap();
     assert_eq!(game.outcome(), Some(&Outcome::Foul(point, Foul::DoubleThree)));
     assert!(matches!(game.play(Point::new(0, 0)), Err(GameError::GameOver(_))));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::clock::Instant;
 
-/// One thread's speed in `fivefold bench` on a server core with AVX2, rounded.
+/// One thread's speed in `fivefold bench`, rounded. It lies between an old server core's and a recent one's.
 const NODES_PER_MILLISECOND: u64 = 550;
 
 /// About how many nodes one thread searches in `time`. For sizing work, never for keeping a clock.

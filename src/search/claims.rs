@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn a_claim_lasts_until_its_owner_drops_it() {
-        let (claims, key) = (Claims::default(), 77);
+        let claims = Claims::default();
+        let key = 77;
         let neighbour = key + SLOTS as u64;
         let claim = claims.take(key).unwrap();
         assert!(claims.take(key).is_none() && claims.take(neighbour).is_none());

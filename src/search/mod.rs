@@ -19,12 +19,12 @@ mod root_move;
 mod score;
 mod searcher;
 mod table;
-mod teamwork;
-#[cfg(test)]
-mod teamwork_tests;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod work_sharing;
+#[cfg(test)]
+mod work_sharing_tests;
 
 pub use budget::{Budget, typical_nodes};
 pub use history::History;

@@ -5,7 +5,7 @@ use super::picker::{Candidate, Picker};
 use super::pruning::Node;
 use super::score::LIKELY_LOSS;
 use super::searcher::Searcher;
-use super::teamwork::Postponed;
+use super::work_sharing::Postponed;
 use crate::threat::{CellSet, RuleKind};
 
 pub(super) enum Next {

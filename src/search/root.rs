@@ -7,7 +7,7 @@ use super::pruning::{Node, NodeKind};
 use super::root_move::RootMove;
 use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
-use super::teamwork::Postponed;
+use super::work_sharing::Postponed;
 use super::{Depth, PLY, Query, Score, SearchResult, Variation};
 use crate::eval::VALUE_UNIT;
 use crate::game::Game;

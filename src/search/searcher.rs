@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::claims::Claims;
 use super::picker::MoveList;
-use super::teamwork::{Answer, Question};
+use super::work_sharing::{FinishedNode, OpenNode};
 use super::{Budget, History, MAX_PLY, Observer, Params, TranspositionTable};
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator};
@@ -34,7 +34,7 @@ pub(super) struct PlyState {
     pub killer: Cell,
     pub moves: MoveList,
     pub line: Line,
-    pub question: Option<Question>,
+    pub open_node: Option<OpenNode>,
 }
 
 /// Even with no time at all, a search takes enough nodes to see the plainest tactics.
@@ -58,7 +58,7 @@ pub(super) struct Searcher<'a, R> {
     /// Once set, every score on the way back up is meaningless.
     pub stopped: bool,
     /// Where the search goes on, if it was stopped only to leave a node that another thread has finished.
-    pub unwinding_to: Option<Answer>,
+    pub unwinding_to: Option<FinishedNode>,
     began: Instant,
     next_poll: u64,
 }

@@ -36,16 +36,18 @@ fn perfect_score_of(game: &mut Game, point: Point, known: &mut HashMap<Vec<(Poin
 #[test]
 fn endgames_agree_with_minimax() {
     for rule in Rule::ALL {
-        let (rng, mut proofs) = (&mut Rng::with_seed(3), 0);
+        let rng = &mut Rng::with_seed(3);
+        let mut proofs = 0;
         for round in 0..60 {
             let size = Size::new(6 + round % 2, 6).unwrap();
             let mut game = crowded_game(rule, size, rng);
-            let (mut engine, known) = (Engine::new(), &mut HashMap::new());
+            let mut engine = Engine::new();
+            let known = &mut HashMap::new();
             let threads = [1, 1, 3][round % 3];
             engine.set_threads(threads);
             let found = engine.think(&game, &Limits::new().nodes(50_000 * threads as u64)).unwrap();
-            let (perfect, played) =
-                (perfect_score(&mut game, known), perfect_score_of(&mut game, found.best, known));
+            let perfect = perfect_score(&mut game, known);
+            let played = perfect_score_of(&mut game, found.best, known);
             match found.score {
                 Score::Win(plies) => assert!(played >= 1000 - plies as i32, "{found:?} {game:?}"),
                 Score::Loss(plies) => assert!(perfect <= plies as i32 - 1000, "{found:?} {game:?}"),
@@ -79,12 +81,15 @@ fn crowded_game(rule: Rule, size: Size, rng: &mut Rng) -> Game {
 #[test]
 fn a_claimed_win_beats_a_stronger_defender_in_time() {
     for rule in Rule::ALL {
-        let (rng, mut long_wins) = (&mut Rng::with_seed(5), 0);
+        let rng = &mut Rng::with_seed(5);
+        let mut long_wins = 0;
         for _ in 0..150 {
             let mut game =
                 lively_game(rule, Size::new(rng.usize(9..=20), 15).unwrap(), rng.usize(6..20), rng);
-            let (mut attacker, limits) = (Engine::new(), Limits::new().nodes(20_000).reuse_table());
-            let (winner, stones) = (game.to_move(), game.moves().len());
+            let mut attacker = Engine::new();
+            let limits = Limits::new().nodes(20_000).reuse_table();
+            let winner = game.to_move();
+            let stones = game.moves().len();
             let Score::Win(plies) = attacker.think(&game, &limits).unwrap().score else { continue };
             while game.outcome().is_none() {
                 let found = if game.to_move() == winner {

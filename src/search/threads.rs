@@ -61,7 +61,8 @@ fn merge(main: SearchResult, helper: SearchResult) -> SearchResult {
 
 fn prefers_helper(main: &SearchResult, helper: &SearchResult) -> bool {
     // Several lines are comparable only within one thread.
-    let ([ours], [theirs]) = (&main.lines[..], &helper.lines[..]) else { return false };
+    let [ours] = &main.lines[..] else { return false };
+    let [theirs] = &helper.lines[..] else { return false };
     match (ours.score, theirs.score) {
         (Score::Win(our_plies), Score::Win(their_plies)) => their_plies < our_plies,
         (Score::Estimate(_), Score::Win(_)) => true,

@@ -41,14 +41,16 @@ pub struct Fours {
 impl Fours {
     /// Looks only for a short, connected series of fours.
     pub fn quick<R: RuleKind>(&mut self, position: &mut Position<R>) -> Option<Proof> {
-        (self.nodes_left, self.deadline) = (QUICK_NODES, None);
+        self.nodes_left = QUICK_NODES;
+        self.deadline = None;
         self.pass(position, Breadth::Chained)
     }
 
     /// Looks at every order of fours.
     pub fn complete<R: RuleKind>(&mut self, position: &mut Position<R>, deadline: Instant) -> Outcome {
         let found = self.quick(position).or_else(|| {
-            (self.nodes_left, self.deadline) = (u64::MAX, Some(deadline));
+            self.nodes_left = u64::MAX;
+            self.deadline = Some(deadline);
             self.pass(position, Breadth::Promising).or_else(|| self.pass(position, Breadth::All))
         });
         match found {
@@ -76,7 +78,8 @@ impl Fours {
 
     /// Adds the fours not yet known to fail: the strongest first, and before those the ones in line with the last.
     fn add_moves<R: RuleKind>(&mut self, position: &Position<R>, last: Cell) {
-        let (us, first) = (position.side(), self.moves.len());
+        let us = position.side();
+        let first = self.moves.len();
         if position.has(!us, Threat::Five) {
             let blocks = position.five_blocks().into_iter().flatten();
             return self.moves.extend(blocks.filter(|&cell| position.threat(cell, us) >= Threat::Four));
@@ -164,7 +167,8 @@ fn immediate_win<R: RuleKind>(position: &mut Position<R>) -> Option<Cell> {
 
 /// A series of fours that was found for a like position, cut to fit this one, if it wins here too.
 pub(super) fn refitted<R: RuleKind>(position: &mut Position<R>, proof: &Proof) -> Option<Proof> {
-    let (us, cell) = (position.side(), Cell::from(proof.attack));
+    let us = position.side();
+    let cell = Cell::from(proof.attack);
     let threat = position.threat(cell, us);
     if threat == Threat::Five {
         return Some(Proof::leaf(proof.attack));

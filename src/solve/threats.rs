@@ -94,11 +94,15 @@ impl<R: RuleKind> Threats<R> {
         let key = self.position.key();
         let mut edges = self.nodes.remove(&key).unwrap_or_else(|| self.expand());
         let numbers = loop {
-            let (mut best, mut second, mut total) = (0, f32::INFINITY, DISPROVEN);
+            let mut best = 0;
+            let mut second = f32::INFINITY;
+            let mut total = DISPROVEN;
             for (at, edge) in edges.iter().enumerate() {
                 total.disproof += edge.numbers.disproof;
                 if edge.numbers.proof < total.proof {
-                    (best, second, total.proof) = (at, total.proof, edge.numbers.proof);
+                    best = at;
+                    second = total.proof;
+                    total.proof = edge.numbers.proof;
                 } else {
                     second = second.min(edge.numbers.proof);
                 }
@@ -146,7 +150,8 @@ impl<R: RuleKind> Threats<R> {
         // Proving is harder in a poor position and after an unlikely move, and disproving easier.
         // The exponents lie on a wide plateau.
         let chance = win_rate(self.evaluator.value(&self.position)).clamp(0.01, 0.99);
-        let (proof_scale, disproof_scale) = (1.0 / chance, (chance / (1.0 - chance)).powf(0.75));
+        let proof_scale = 1.0 / chance;
+        let disproof_scale = (chance / (1.0 - chance)).powf(0.75);
         let edge = |(cell, share): (Cell, f32)| Edge {
             cell,
             numbers: Numbers {

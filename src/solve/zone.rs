@@ -24,7 +24,8 @@ pub fn defences<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<
 /// Adds the cells where a stone might disturb the series. False if it rests on a foul or on the lack of
 /// one, which a stone anywhere might change.
 fn add_zone<R: RuleKind>(position: &mut Position<R>, proof: &Proof, zone: &mut CellSet) -> bool {
-    let (attacker, cell) = (position.side(), Cell::from(proof.attack));
+    let attacker = position.side();
+    let cell = Cell::from(proof.attack);
     position.add_forcing_lines(cell, attacker, zone);
     !position.might_become_foul(cell, attacker)
         && position.after(cell, |position| {

@@ -15,7 +15,8 @@ pub fn spawn(program: &str, arguments: &[&str]) -> Child {
 
 pub fn run(program: &str, arguments: &[&str], input: &[u8]) -> Output {
     let mut child = spawn(program, arguments);
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_vec();
     std::thread::spawn(move || stdin.write_all(&input));
     child.wait_with_output().unwrap()
 }

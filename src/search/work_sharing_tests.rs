@@ -1,4 +1,4 @@
-//! Teamwork on one thread, so that it repeats: a teammate runs while the first search waits in its observer.
+//! Work sharing on one thread, so that it repeats: a second search runs while the first search waits in its observer.
 
 use fastrand::Rng;
 
@@ -14,17 +14,17 @@ use crate::game::testing::lively_game;
 use crate::game::{Game, Rule, Size, parse_moves};
 use crate::threat::{Cell, FreestyleKind, Position};
 
-struct Team {
+struct Shared {
     table: TranspositionTable,
     claims: Claims,
 }
 
-impl Team {
+impl Shared {
     fn new() -> Self {
         Self { table: TranspositionTable::new(1 << 22).unwrap(), claims: Claims::default() }
     }
 
-    fn with_member<T>(
+    fn with_resources<T>(
         &self,
         game: &Game,
         (depth, nodes): (u32, u64),
@@ -39,15 +39,18 @@ impl Team {
             depth,
             until_proven: true,
         };
-        let (tuning, eval_config, history) =
-            (Tuning::default(), &EvalConfig::default(), &mut History::default());
-        let (table, params, claims) = (&self.table, tuning.for_rule(game.rule()), Some(&self.claims));
+        let tuning = Tuning::default();
+        let eval_config = &EvalConfig::default();
+        let history = &mut History::default();
+        let table = &self.table;
+        let params = tuning.for_rule(game.rule());
+        let claims = Some(&self.claims);
         work(Resources { table, params, budget, eval_config, history, observer, claims })
     }
 
     fn search(&self, game: &Game, depth: u32, nodes: u64, observer: &mut dyn Observer) -> SearchResult {
-        self.with_member(game, (depth, nodes), observer, |member| {
-            root::search(game, &Query::default(), member)
+        self.with_resources(game, (depth, nodes), observer, |resources| {
+            root::search(game, &Query::default(), resources)
         })
     }
 }
@@ -67,8 +70,8 @@ fn assert_playable(game: &Game, found: &SearchResult) {
 #[test]
 fn a_latecomer_takes_the_line_from_the_table() {
     for game in Rule::ALL.map(quiet_game) {
-        let team = Team::new();
-        let [first, second] = [(); 2].map(|()| team.search(&game, 9, u64::MAX, &mut || false));
+        let shared = Shared::new();
+        let [first, second] = [(); 2].map(|()| shared.search(&game, 9, u64::MAX, &mut || false));
         assert!(second.depth == 9 && second.nodes < first.nodes / 2, "{first:?} {second:?}");
         assert!(second.lines[0].moves.len() >= 5, "{second:?}");
         assert_playable(&game, &second);
@@ -77,16 +80,18 @@ fn a_latecomer_takes_the_line_from_the_table() {
 
 #[test]
 fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
-    let (game, cell) = (quiet_game(Rule::Freestyle), Cell::from(parse_moves("j6").unwrap()[0]));
+    let game = quiet_game(Rule::Freestyle);
+    let cell = Cell::from(parse_moves("j6").unwrap()[0]);
     let key = Position::<FreestyleKind>::new(&game).key_after(cell);
     for (bound, depth, answers) in
         [(Bound::Exact, 20, true), (Bound::Exact, 19, false), (Bound::Lower, 20, false)]
     {
-        let (team, mut polls) = (Team::new(), 0);
+        let shared = Shared::new();
+        let mut polls = 0;
         let teammate = &mut || {
             polls += 1;
             if polls == 100 {
-                team.table.store(
+                shared.table.store(
                     key,
                     1,
                     Entry { best: Cell::NONE, score: 77, eval: 0, depth: depth * PLY, bound },
@@ -94,8 +99,8 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
             }
             false
         };
-        team.with_member(&game, (1, 5000), teammate, |member| {
-            let mut searcher = Searcher::<FreestyleKind>::new(&game, member);
+        shared.with_resources(&game, (1, 5000), teammate, |resources| {
+            let mut searcher = Searcher::<FreestyleKind>::new(&game, resources);
             let score = searcher.after(cell, |next| next.search(-900, 900, 20 * PLY, NodeKind::Pv));
             assert_eq!((score == 77, searcher.nodes < 1000, !searcher.stopped), (answers, answers, answers));
         });
@@ -104,7 +109,8 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
 
 #[test]
 fn only_a_team_settles_for_a_slightly_shallower_result() {
-    let (game, cell) = (quiet_game(Rule::Freestyle), Cell::from(parse_moves("j6").unwrap()[0]));
+    let game = quiet_game(Rule::Freestyle);
+    let cell = Cell::from(parse_moves("j6").unwrap()[0]);
     let key = Position::<FreestyleKind>::new(&game).key_after(cell);
     for (in_team, stored, asked, settles) in [
         (true, 4 * PLY, 4 * PLY + PLY / 2, true),
@@ -113,12 +119,12 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
         (false, 4 * PLY, 4 * PLY, true),
         (false, 4 * PLY, 4 * PLY + 1, false),
     ] {
-        let team = Team::new();
+        let shared = Shared::new();
         let entry = Entry { best: Cell::NONE, score: 7777, eval: 0, depth: stored, bound: Bound::Lower };
-        team.table.store(key, 1, entry);
-        team.with_member(&game, (1, 5000), &mut || false, |member| {
-            let member = Resources { claims: member.claims.filter(|_| in_team), ..member };
-            let mut searcher = Searcher::<FreestyleKind>::new(&game, member);
+        shared.table.store(key, 1, entry);
+        shared.with_resources(&game, (1, 5000), &mut || false, |resources| {
+            let resources = Resources { claims: resources.claims.filter(|_| in_team), ..resources };
+            let mut searcher = Searcher::<FreestyleKind>::new(&game, resources);
             let score = searcher.after(cell, |next| next.search(999, 1000, asked, NodeKind::Cut));
             assert_eq!(score == 7777, settles, "{in_team} {stored} {asked}");
         });
@@ -127,10 +133,12 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
 
 #[test]
 fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
-    let (game, team) = (quiet_game(Rule::Freestyle), Team::new());
-    team.with_member(&game, (1, 1), &mut || false, |member| {
-        let searcher = &mut Searcher::<FreestyleKind>::new(&game, member);
-        let (table_move, excluded) = (Cell::NONE, Cell::NONE);
+    let game = quiet_game(Rule::Freestyle);
+    let shared = Shared::new();
+    shared.with_resources(&game, (1, 1), &mut || false, |resources| {
+        let searcher = &mut Searcher::<FreestyleKind>::new(&game, resources);
+        let table_move = Cell::NONE;
+        let excluded = Cell::NONE;
         let node = Node {
             alpha: 0,
             beta: 1,
@@ -154,7 +162,8 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
         };
         let usual = order(NodeKind::All, None, 0);
         assert!(usual.len() >= 5, "{usual:?}");
-        let (mut last, mut fourth) = (usual.clone(), usual.clone());
+        let mut last = usual.clone();
+        let mut fourth = usual.clone();
         last[1..].rotate_left(1);
         fourth[1..4].rotate_left(1);
         assert_eq!(order(NodeKind::All, Some(usual[1].0), 0), last);
@@ -168,21 +177,23 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
 
 #[test]
 fn a_proof_made_in_turns_agrees_with_one_made_alone() {
-    let (rng, mut proofs) = (&mut Rng::with_seed(9), 0);
+    let rng = &mut Rng::with_seed(9);
+    let mut proofs = 0;
     for rule in Rule::ALL.repeat(30) {
-        let (game, team, mut polls) =
-            (lively_game(rule, Size::default(), rng.usize(8..16), rng), Team::new(), 0);
-        let found = team.search(&game, MAX_DEPTH, 6000, &mut || {
+        let game = lively_game(rule, Size::default(), rng.usize(8..16), rng);
+        let shared = Shared::new();
+        let mut polls = 0;
+        let found = shared.search(&game, MAX_DEPTH, 6000, &mut || {
             polls += 1;
             if polls % 120 == 0 {
-                assert_playable(&game, &team.search(&game, MAX_DEPTH, 10 * polls, &mut || false));
+                assert_playable(&game, &shared.search(&game, MAX_DEPTH, 10 * polls, &mut || false));
             }
             false
         });
         if polls < 120 || matches!(found.lines[0].score, Score::Estimate(_)) {
             continue;
         }
-        let alone = Team::new().search(&game, MAX_DEPTH, 300_000, &mut || false).lines[0].score;
+        let alone = Shared::new().search(&game, MAX_DEPTH, 300_000, &mut || false).lines[0].score;
         let same_result = std::mem::discriminant(&alone) == std::mem::discriminant(&found.lines[0].score);
         assert!(same_result, "{alone:?} {found:?} {game:?}");
         assert_playable(&game, &found);

@@ -18,7 +18,7 @@ const LEAST_SHARED_DEPTH: Depth = 2 * PLY;
 /// allowance, the one that asks for a sliver more would search the whole subtree again.
 const DEPTH_TOLERANCE: Depth = PLY / 2;
 
-/// The least depth of a teammate's result that stands for `depth`. A leaf never stands for a search.
+/// The least depth of another thread's result that stands for `depth`. A leaf never stands for a search.
 fn tolerated(depth: Depth) -> Depth {
     (depth - DEPTH_TOLERANCE).max(depth.min(1))
 }
@@ -50,18 +50,18 @@ impl Postponed {
     }
 }
 
-/// What a node on the current line is trying to learn.
+/// A node on the current line, with its window and depth.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(super) struct OpenNode {
     key: u64,
     alpha: i32,
     beta: i32,
     depth: Depth,
 }
 
-impl Question {
-    /// Unlike a lone thread, a team trusts the table on the principal variation too, or each would search it.
-    fn is_answered_by(&self, entry: &Entry) -> bool {
+impl OpenNode {
+    /// Unlike a lone thread, these trust the table on the principal variation too, or each would search it.
+    fn is_settled_by(&self, entry: &Entry) -> bool {
         if self.alpha < entry.score && entry.score < self.beta {
             // Here even a proof needs the depth, since a deeper search may find a quicker one.
             entry.bound == Bound::Exact && entry.depth >= self.depth
@@ -73,31 +73,34 @@ impl Question {
 
 /// A node on the current line that another thread has finished.
 #[derive(Clone, Copy)]
-pub(super) struct Answer {
+pub(super) struct FinishedNode {
     ply: usize,
     score: i32,
 }
 
 impl<'a, R: RuleKind> Searcher<'a, R> {
-    /// [`Searcher::interior`] for a thread in a team.
+    /// [`Searcher::interior`] for one thread among several.
     pub(super) fn shared_interior(&mut self, node: Node) -> i32 {
-        let (ply, Node { alpha, beta, depth, .. }) = (self.ply(), node);
-        let question = Question { key: self.position.key(), alpha, beta, depth };
-        let known = if node.kind == NodeKind::Pv { self.answer_to(&question, ply) } else { None };
-        let answer = if let Some(answer) = known {
-            answer
+        let ply = self.ply();
+        let Node { alpha, beta, depth, .. } = node;
+        let open_node = OpenNode { key: self.position.key(), alpha, beta, depth };
+        let known = if node.kind == NodeKind::Pv { self.probe_finished(&open_node, ply) } else { None };
+        let finished = if let Some(finished) = known {
+            finished
         } else {
-            self.plies[ply].question = (depth >= LEAST_SHARED_DEPTH).then_some(question);
+            self.plies[ply].open_node = (depth >= LEAST_SHARED_DEPTH).then_some(open_node);
             let score = self.interior(node);
-            self.plies[ply].question = None;
-            let Some(answer) = self.unwinding_to.take_if(|answer| answer.ply == ply) else { return score };
+            self.plies[ply].open_node = None;
+            let Some(finished) = self.unwinding_to.take_if(|finished| finished.ply == ply) else {
+                return score;
+            };
             self.stopped = false;
-            answer
+            finished
         };
         if node.kind == NodeKind::Pv {
             self.plies[ply].line = self.line_from_table();
         }
-        answer.score
+        finished.score
     }
 
     /// How deep a table entry must be to settle a node of `depth`.
@@ -107,15 +110,15 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
     }
 
     /// The outermost node on the current line that no longer needs a search.
-    pub(super) fn finished_elsewhere(&self) -> Option<Answer> {
+    pub(super) fn finished_elsewhere(&self) -> Option<FinishedNode> {
         self.shared.claims?;
         let mut plies = self.plies[..self.ply()].iter().enumerate();
-        plies.find_map(|(ply, state)| self.answer_to(state.question.as_ref()?, ply))
+        plies.find_map(|(ply, state)| self.probe_finished(state.open_node.as_ref()?, ply))
     }
 
-    fn answer_to(&self, question: &Question, ply: usize) -> Option<Answer> {
-        let entry = self.shared.table.probe(question.key, ply)?;
-        question.is_answered_by(&entry).then_some(Answer { ply, score: entry.score })
+    fn probe_finished(&self, open_node: &OpenNode, ply: usize) -> Option<FinishedNode> {
+        let entry = self.shared.table.probe(open_node.key, ply)?;
+        open_node.is_settled_by(&entry).then_some(FinishedNode { ply, score: entry.score })
     }
 
     /// Tells the other threads to put off the `count`th move of `node`, if that is worth it.
