@@ -83,7 +83,9 @@ impl Engine {
 
     /// Searches with up to `count` threads, as memory allows. With more than one, results vary.
     pub fn set_threads(&mut self, count: usize) {
-        self.storage.set_threads(count.clamp(1, Self::MAX_THREADS));
+        // In WebAssembly no helper can start, so none may be given a share of the nodes or the memory.
+        let most = if cfg!(target_family = "wasm") { 1 } else { Self::MAX_THREADS };
+        self.storage.set_threads(count.clamp(1, most));
     }
 
     /// Makes the choices of the weaker levels and of [`AnalysisOptions::varied`] repeat.
