@@ -12,9 +12,21 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
+    env:
+      # Each new clippy brings new warnings; raise this by hand.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
       - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
+
+  rust-version:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: sed -n 's/^rust-version = "\(.*\)"/RUSTUP_TOOLCHAIN=\1/p' Cargo.toml >> "$GITHUB_ENV"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo test --locked
 
   others:
     strategy:
@@ -28,16 +40,18 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [linux, others]
-    # The oldest runner, so that the Linux programs need no recent glibc.
-    runs-on: ubuntu-22.04
+    needs: [linux, rust-version, others]
+    runs-on: ubuntu-24.04
+    # An older system, so that the Linux programs need no recent glibc.
+    container: rust:1-bookworm
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
+      - run: apt-get update && apt-get install -y gcc-mingw-w64-x86-64 gh zip
       - run: rustup target add x86_64-pc-windows-gnu
       - run: scripts/package
       - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
         env:
+          GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
