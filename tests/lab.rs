@@ -92,7 +92,7 @@ fn a_match_saves_its_games_and_its_shards_add_up() {
     assert!(
         fs::read_to_string(format!("{games}/1-00002.psq"))
             .unwrap()
-            .starts_with("Piskvorky 9x10, 11:11, 0\n4,4,0\n5,6,0\n7,4,0\n")
+            .starts_with("Piskvorky 9x10, 0:0, 0\n4,4,0\n5,6,0\n7,4,0\n")
     );
     assert!(tool(&["elo", &results]).contains("50.0%"));
     assert!(tool_error(&["elo", &results, "--need", "55"]).contains("less than 55%"));

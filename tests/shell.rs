@@ -118,7 +118,7 @@ fn convert_keeps_the_game_and_never_harms_a_file() {
     tool(&["convert", "h8t20a1", "--size", "20", "--rule", "caro6", "-o", &psq]);
     tool(&["convert", &psq, "-o", &sgf]);
     let written = "(;FF[4]GM[4]CA[UTF-8]SZ[20]RU[8];B[hh];W[tt];B[aa])\n";
-    assert_eq!(tool(&["convert", &sgf]), "h8t20a1\n");
+    assert_eq!(run(TOOL, &["convert", &sgf], b"").stdout, b"h8t20a1\n");
     assert!(tool_error(&["convert", &sgf, "-o", &sgf]).contains("would be overwritten"));
     assert!(tool_error(&["convert", "h8h8", "-o", &sgf]).contains("move 2"));
     assert!(tool_error(&["convert", &psq, &psq, "-o", &sgf]).contains("takes one game"));

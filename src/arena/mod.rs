@@ -1,5 +1,6 @@
 //! Paired matches between any two Gomocup engines, their statistics and their files.
 
+mod archive;
 pub mod openings;
 mod process;
 mod referee;
@@ -8,5 +9,6 @@ mod runner;
 pub mod stats;
 pub mod workers;
 
+pub use archive::Archive;
 pub use referee::{Conditions, EngineConfig};
 pub use runner::{MatchPlan, Pair, run};

@@ -10,7 +10,6 @@ use super::referee::{self, Conditions, EngineConfig, PlayedGame};
 use super::stats::{Sprt, Tally};
 use super::workers;
 use crate::game::{Color, Game, Rule, Size};
-use crate::record::{Record, to_psq};
 
 pub struct MatchPlan {
     pub engines: [EngineConfig; 2],
@@ -42,13 +41,6 @@ impl Pair {
     /// The number in the match, from 1, of the game in which the first engine played `first`.
     pub fn game_number(&self, first: Color) -> u64 {
         2 * self.index + first.index() as u64 + 1
-    }
-
-    /// That game as Piskvork saves it.
-    pub fn to_psq(&self, plan: &MatchPlan, first: Color) -> Result<String> {
-        let played = &self.games[first.index()];
-        let names = [first, !first].map(|color| plan.engines[color.index()].command.clone());
-        Ok(to_psq(&Record::of(&played.game, names), &played.times, played.winner)?)
     }
 }
 

@@ -1,12 +1,15 @@
 //! Answering for each input in turn, as text or as JSON.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::input::{Input, Inputs};
+use super::messages;
+use crate::record::Record;
 use crate::report::json::{Failure, Reply};
+use crate::report::plain;
 
 /// Some input was bad, and has been reported.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +31,7 @@ pub struct Format {
 }
 
 impl Format {
-    /// Answers every input. `single` names the option, if any, that allows only one.
+    /// Answers every input, whose name is safe to print. `single` names the option, if any, that allows only one.
     pub fn answer_all<J: Serialize>(
         &self,
         inputs: &Inputs,
@@ -36,15 +39,24 @@ impl Format {
         out: &mut impl Write,
         mut answer: impl FnMut(&str, Input) -> Result<Answer<J>>,
     ) -> Result<()> {
+        self.answer_records(inputs, single, out, |name, record| {
+            answer(&plain::line(name), inputs.load(name, record)?)
+        })
+    }
+
+    /// The same for records that need not be legal games.
+    pub fn answer_records<J: Serialize>(
+        &self,
+        inputs: &Inputs,
+        single: Option<&str>,
+        out: &mut impl Write,
+        mut answer: impl FnMut(&str, Record) -> Result<Answer<J>>,
+    ) -> Result<()> {
         let mut is_all_good = true;
-        let mut visit = |name: &str, input: Result<Input>| {
-            is_all_good &= self.print(name, input.and_then(|input| answer(name, input)), out)?;
+        inputs.for_each_of(single, &mut |name, record| {
+            is_all_good &= self.print(name, record.and_then(|record| answer(name, record)), out)?;
             Ok(())
-        };
-        match single.map(|option| inputs.only(option)).transpose()? {
-            Some((name, input)) => visit(&name, input)?,
-            None => inputs.for_each(&mut visit)?,
-        }
+        })?;
         if is_all_good { Ok(()) } else { Err(Reported.into()) }
     }
 
@@ -62,7 +74,7 @@ impl Format {
             Err(error) if self.json => {
                 print_json(name, Failure { error: format!("{name}: {error:#}") }, out)?
             }
-            Err(error) => drop(writeln!(io::stderr(), "error: {name}: {error:#}")),
+            Err(error) => messages::error(&format!("{name}: {error:#}")),
         }
         out.flush()?;
         Ok(is_good)
@@ -70,6 +82,6 @@ impl Format {
 }
 
 fn print_json(input: &str, answer: impl Serialize, out: &mut impl Write) -> Result<()> {
-    let line = serde_json::to_string(&Reply { input, answer })? + "\n";
+    let line = plain::json(&serde_json::to_string(&Reply { input, answer })?) + "\n";
     Ok(out.write_all(line.as_bytes())?)
 }

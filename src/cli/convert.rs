@@ -1,36 +1,133 @@
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use super::batch::Answer;
+use super::batch::{self, Answer, Reported};
 use super::input::Inputs;
-use super::output::Output;
-use crate::record::Fouls;
-use crate::report::RecordForm;
+use super::messages::{self, warn};
+use super::sources::with_hint;
+use crate::files::{self, Kind, Outputs};
+use crate::record::{Format, Fouls, Record, RecordError};
 use crate::report::json::Rendering;
+use crate::report::plain;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    /// A move string such as h8i9j7
+    Moves,
+    /// Piskvork's format
+    Psq,
+    /// The only one that holds everything
+    Sgf,
+    /// A library of variations, comments and labels
+    Lib,
+}
+
+impl From<Target> for Format {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Moves => Self::Moves,
+            Target::Psq => Self::Psq,
+            Target::Sgf => Self::Sgf,
+            Target::Lib => Self::Lib,
+        }
+    }
+}
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  fivefold convert game.psq\n  fivefold convert h8i9j7 --rule renju -o game.sgf"
+    after_help = "Examples:\n  fivefold convert game.psq\n  fivefold convert study.lib -o study.sgf\n  \
+    fivefold convert h8i9j7 --rule renju -o game.sgf"
 )]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
     /// The format to write [default: by the output's extension, or moves]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<RecordForm>,
+    to: Option<Target>,
+    /// Write to this file, not to stdout
+    #[arg(long, short, value_name = "FILE", conflicts_with = "json")]
+    output: Option<PathBuf>,
     #[command(flatten)]
-    output: Output,
+    format: batch::Format,
 }
 
 impl Args {
-    pub fn run(mut self, out: &mut impl Write) -> Result<()> {
-        self.inputs.fouls = Fouls::StandUnlessLast;
-        let form =
-            self.to.or_else(|| RecordForm::of(self.output.path.as_ref()?)).unwrap_or(RecordForm::Moves);
-        self.output.write_all(&self.inputs, out, |input| {
-            let text = form.write(&input.game, input.names)?;
-            Ok(Answer { json: Rendering::Text(text.trim_end().to_owned()), text })
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let by_name = self.output.as_ref().and_then(Format::from_path);
+        let format = self.to.map(Format::from).or(by_name).unwrap_or(Format::Moves);
+        if let Some(path) = &self.output {
+            return self.save(path, format);
+        }
+        let is_for_reading = self.format.json || io::stdout().is_terminal();
+        if !is_for_reading {
+            let single = (format == Format::Lib).then_some("--to lib");
+            return self.write_each(format, single, out).1;
+        }
+        ensure!(format != Format::Lib, "a .lib file is not text; give --output");
+        self.format.answer_records(&self.inputs, None, out, |name, record| {
+            let mut bytes = Vec::new();
+            self.write(name, record, format, &mut bytes)?;
+            let text = String::from_utf8(bytes)?;
+            Ok(Answer { json: Rendering::Text(text.trim_end().to_owned()), text: plain::lines(&text) })
         })
+    }
+
+    fn save(&self, path: &Path, format: Format) -> Result<()> {
+        let output = Outputs::new(self.inputs.paths()).check(path, Kind::Record)?;
+        if self.to.is_none() && format == Format::Moves && files::has_record_extension(path) {
+            warn(&path.display().to_string(), "that format is only read, so this will be a move string");
+        }
+        // From `-o *.sgf` the shell makes an output and many inputs, and the first game would be gone.
+        let takes_many = self.inputs.is_one_argument() && matches!(format, Format::Moves | Format::Sgf);
+        output.write_with(|out| match self.write_each(format, (!takes_many).then_some("--output"), out) {
+            // A few bad games do not cost a database the rest.
+            (1.., Err(error)) if error.is::<Reported>() => Ok(Err(error)),
+            (_, result) => result.map(Ok),
+        })?
+    }
+
+    /// Also says how many were written.
+    fn write_each(&self, format: Format, single: Option<&str>, out: &mut dyn Write) -> (u64, Result<()>) {
+        let mut written = 0;
+        let mut is_all_good = true;
+        let mut visit = |name: &str, record: Result<Record>| {
+            match record.map(|record| self.write(name, record, format, out)) {
+                Ok(Ok(())) => written += 1,
+                // It is the output that failed, and no later game will fare better.
+                Ok(Err(error)) if error.is::<io::Error>() => return Err(error),
+                Ok(Err(error)) | Err(error) => {
+                    messages::error(&format!("{name}: {error:#}"));
+                    is_all_good = false;
+                }
+            }
+            Ok(())
+        };
+        let result = self.inputs.for_each_of(single, &mut visit);
+        (written, result.and_then(|()| if is_all_good { Ok(()) } else { Err(Reported.into()) }))
+    }
+
+    fn write(&self, name: &str, mut record: Record, format: Format, out: &mut dyn Write) -> Result<()> {
+        let rule = record.rule().unwrap_or_default();
+        let is_study = || record.nodes().any(|node| node.comment().is_some() || node.children().count() > 1);
+        match record.replay(rule, self.inputs.ply, Fouls::StandUnlessLast, &mut Vec::new()) {
+            Ok(_) => {}
+            // Years of study are worth more than their first line, and a tree holds it as it is.
+            Err(error @ RecordError::IllegalMove { .. })
+                if matches!(format, Format::Sgf | Format::Lib) && is_study() =>
+            {
+                warn(name, &format!("the main line is against the rules: {error}"));
+            }
+            Err(error) => bail!(error),
+        }
+        if let Some(plies) = self.inputs.ply {
+            record.truncate(plies)?;
+        }
+        let lost = record.write(format, out).map_err(with_hint)?;
+        if !lost.is_empty() {
+            warn(name, &format!("{} cannot hold {}", format.noun(), lost.join(", ")));
+        }
+        Ok(())
     }
 }

@@ -3,8 +3,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::batch::{Answer, Format};
-use super::input::Inputs;
-use crate::game::Game;
+use super::input::{Input, Inputs};
 use crate::report::diagram;
 use crate::report::json::GameResult;
 
@@ -21,14 +20,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        self.format.answer_all(&self.inputs, None, out, |name, input| Ok(judge(name, &input.game)))
+        self.format.answer_all(&self.inputs, None, out, |name, input| Ok(judge(name, &input)))
     }
 }
 
-fn judge(name: &str, game: &Game) -> Answer<GameResult> {
-    let json = GameResult::new(game);
-    let GameResult { result, moves, forbidden, .. } = &json;
+fn judge(name: &str, Input { game, record }: &Input) -> Answer<GameResult> {
+    let json = GameResult::new(game, record.result());
+    let GameResult { result, recorded, moves, forbidden, .. } = &json;
     let mut text = format!("{name}: {result} after {moves} moves: {}", diagram::status(game));
+    if let Some(recorded) = recorded.filter(|recorded| recorded != result) {
+        text += "; recorded result: ";
+        text += recorded;
+    }
     if !forbidden.is_empty() {
         text += "; forbidden to Black: ";
         text += &forbidden.join(" ");

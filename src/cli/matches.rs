@@ -1,6 +1,5 @@
-use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -8,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use super::elo::Gate;
 use super::options::{BoardOptions, RunOptions, count};
 use crate::arena::stats::Sprt;
-use crate::arena::{self, Conditions, EngineConfig, MatchPlan, openings, results};
-use crate::files;
+use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, openings, results};
+use crate::files::{Kind, Outputs};
 use crate::game::Color;
+use crate::report::plain;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit given, each side has 4000 ms a game and 1000 ms a move.")]
@@ -66,18 +66,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let plan = self.plan()?;
-        if let Some(folder) = &self.save {
-            fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-        }
-        let open = |path: &Path| {
-            files::ensure_distinct(path, self.openings.as_slice())?;
-            OpenOptions::new()
-                .append(true)
-                .create(true)
-                .open(path)
-                .with_context(|| path.display().to_string())
-        };
-        let mut results_file = self.results.as_deref().map(open).transpose()?;
+        let append = |path| Outputs::new(&self.openings).append(path, Kind::Results);
+        let archive = self.save.as_deref().map(|folder| Archive::open(folder, plan.seed)).transpose()?;
+        let mut results_file = self.results.as_deref().map(append).transpose()?;
         let mut forfeits = [0; 2];
         let tally = arena::run(&plan, |pair| {
             for first in Color::BOTH {
@@ -85,11 +76,10 @@ impl Args {
                 if let Some((offender, why)) = &pair.games[first.index()].forfeit {
                     forfeits[*offender] += 1;
                     let which = ["first", "second"][*offender];
-                    writeln!(out, "game {number}: the {which} engine forfeits: {why}")?;
+                    writeln!(out, "game {number}: the {which} engine forfeits: {}", plain::line(why))?;
                 }
-                if let Some(folder) = &self.save {
-                    let path = folder.join(format!("{}-{number:05}.psq", plan.seed));
-                    files::write(&path, pair.to_psq(&plan, first)?.as_bytes())?;
+                if let Some(archive) = &archive {
+                    archive.save(&plan, pair, first)?;
                 }
             }
             if let Some(file) = &mut results_file {

@@ -9,12 +9,13 @@ mod input;
 mod judge;
 mod lab;
 mod matches;
+mod messages;
 mod options;
-mod output;
 mod play;
 mod review;
 mod show;
 mod solve;
+mod sources;
 mod verify;
 
 use std::io::{self, ErrorKind, Write};
@@ -44,7 +45,7 @@ enum Tool {
     Review(review::Args),
     /// Draw a position as text or SVG
     Show(show::Args),
-    /// Write a game as a move string, .psq or SGF
+    /// Write a game or library as a move string, .psq, SGF or .lib
     Convert(convert::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -93,7 +94,7 @@ fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     match result {
         Err(error) if error.is::<batch::Reported>() => ExitCode::FAILURE,
         Err(error) if !is_broken_pipe(&error) => {
-            let _ = io::stderr().write_all(format!("error: {error:#}\n").as_bytes());
+            messages::error(&format!("{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -59,6 +59,11 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
+    /// The files that no output may replace.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.net.iter().chain(&self.patterns).cloned().collect()
+    }
+
     /// Reads the files once, for any number of engines.
     pub fn factory(&self) -> Result<impl Fn() -> Engine + Sync + use<>> {
         let mut evaluation = match (&self.net, &self.patterns) {

@@ -1,12 +1,14 @@
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::input::{Setting, read_text};
+use super::messages::note;
 use super::options::{allows_color, parse_time};
-use crate::record::{self, Fouls, Record};
+use super::sources::Setting;
+use crate::game::Game;
+use crate::record::Fouls;
 use crate::tui::{JobRunner, Player, Session, line_mode, terminal};
 
 #[derive(clap::Args)]
@@ -38,11 +40,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let name = self.file.as_ref().map_or_else(String::new, |path| path.display().to_string());
-        let game = self
-            .record()
-            .and_then(|record| Ok(self.setting.applied_to(record).game(None, Fouls::StandUnlessLast)?))
-            .context(name)?;
+        let game = match &self.file {
+            Some(path) => self.resume(path).with_context(|| path.display().to_string())?,
+            None => self.setting.empty_record()?.game()?,
+        };
         let session = Session::new(game, [self.black, self.white], self.level);
         let runner = JobRunner::new(self.time, self.seed);
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -52,13 +53,11 @@ impl Args {
         }
     }
 
-    fn record(&self) -> Result<Record> {
-        let Some(path) = &self.file else { return Ok(Record::default()) };
-        let text = read_text(path)?;
-        let mut records =
-            record::read(&text, self.setting.applied_to(Record::default()).size.unwrap_or_default());
-        let first = records.next().context("the file holds no game")??;
-        ensure!(records.next().is_none(), "the file holds more than one game");
-        Ok(first)
+    fn resume(&self, path: &Path) -> Result<Game> {
+        let record = self.setting.read_only_record(path)?;
+        let mut notes = record.notes().to_vec();
+        let game = record.replay(record.rule().unwrap_or_default(), None, Fouls::StandUnlessLast, &mut notes);
+        notes.iter().for_each(|text| note(&path.display().to_string(), text));
+        Ok(game?)
     }
 }

@@ -11,7 +11,8 @@ use super::input::{Input, Inputs};
 use super::options::{EngineOptions, SearchOptions};
 use crate::arena::workers::progress_bar;
 use crate::engine::{Observer, Review, ReviewedMove};
-use crate::files;
+use crate::files::{Kind, Outputs};
+use crate::record::Info;
 use crate::report::{diagram, json, review_page};
 
 #[derive(clap::Args)]
@@ -35,16 +36,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        self.inputs.protect_from(self.html.as_ref())?;
+        let check = |path| {
+            Outputs::new([self.inputs.paths(), self.engine.paths()].concat()).check(path, Kind::Report)
+        };
+        let page = self.html.as_deref().map(check).transpose()?;
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_millis(300));
         self.format.answer_all(&self.inputs, self.html.as_ref().map(|_| "--html"), out, |name, input| {
-            let Input { game, names } = input;
+            let Input { game, record } = input;
+            let names = Info::PLAYERS.map(|player| record.info(player).unwrap_or_default().to_owned());
             let mut progress = Progress(progress_bar(game.history().len()));
             let review = engine.review_with(&game, &limits, &mut progress);
             progress.0.finish_and_clear();
             let json = json::Review::new(&game, names, &review);
-            if let Some(path) = &self.html {
-                files::write(path, review_page::render(&game, &json)?.as_bytes())?;
+            if let Some(page) = &page {
+                page.write(review_page::render(&game, &json)?.as_bytes())?;
             }
             Ok(Answer { text: format!("{name}: {}\n{}", diagram::status(&game), table(&review)), json })
         })

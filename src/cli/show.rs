@@ -1,39 +1,49 @@
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::batch::Answer;
+use super::batch::{Answer, Format};
 use super::input::Inputs;
-use super::output::Output;
+use crate::files::{Kind, Outputs};
 use crate::record::Fouls;
 use crate::report::json::Rendering;
 use crate::report::{diagram, svg};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  fivefold show h8i9j7\n  fivefold show game.psq --ply 20 --svg > board.svg"
-)]
+#[command(after_help = "Examples:\n  fivefold show h8i9j7\n  fivefold show game.psq --ply 20 -o board.svg")]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
-    /// Draw SVG, with numbered stones
+    /// Draw SVG, with numbered stones [default: if the output's name ends in .svg]
     #[arg(long)]
     svg: bool,
+    /// Write to this file, not to stdout
+    #[arg(long, short, value_name = "FILE", conflicts_with = "json")]
+    output: Option<PathBuf>,
     #[command(flatten)]
-    output: Output,
+    format: Format,
 }
 
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::StandUnlessLast;
-        self.output.write_all(&self.inputs, out, |input| {
+        let check = |path| Outputs::new(self.inputs.paths()).check(path, Kind::Report);
+        let output = self.output.as_deref().map(check).transpose()?;
+        let extension = self.output.as_ref().and_then(|path| path.extension());
+        let is_svg = self.svg || extension.is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+        self.format.answer_all(&self.inputs, output.as_ref().map(|_| "--output"), out, |_, input| {
             let game = &input.game;
-            if self.svg {
-                let text = svg::board(game);
-                return Ok(Answer { json: Rendering::Svg(text.clone()), text });
+            let mut text = if is_svg {
+                svg::board_with_fouls(game)
+            } else {
+                format!("{}{}\n", diagram::text(game), diagram::status(game))
+            };
+            let json = if is_svg { Rendering::Svg(text.clone()) } else { Rendering::Diagram(text.clone()) };
+            if let Some(output) = &output {
+                output.write(std::mem::take(&mut text).as_bytes())?;
             }
-            let text = format!("{}{}\n", diagram::text(game), diagram::status(game));
-            Ok(Answer { json: Rendering::Diagram(text.clone()), text })
+            Ok(Answer { text, json })
         })
     }
 }

@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,7 +8,7 @@ use super::batch::{Answer, Format};
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
 use crate::engine::{Solution, SolveOptions, Verdict};
-use crate::files;
+use crate::files::{Kind, Output, Outputs};
 use crate::game::{Game, format_moves};
 use crate::record::Fouls;
 use crate::report::json::{self, ProofFile};
@@ -40,7 +40,9 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::Stand;
-        self.inputs.protect_from(self.proof.as_ref())?;
+        let check =
+            |path| Outputs::new([self.inputs.paths(), self.engine.paths()].concat()).check(path, Kind::Proof);
+        let output = self.proof.as_deref().map(check).transpose()?;
         let mut engine = self.engine.factory()?();
         let mut options = SolveOptions::new().time(self.time);
         if self.vcf {
@@ -54,7 +56,7 @@ impl Args {
             let game = &input.game;
             let solution = engine.solve(game, &options)?;
             let proof_file =
-                self.proof.as_deref().map(|path| write_proof(path, game, &solution)).transpose()?;
+                output.as_ref().map(|output| write_proof(output, game, &solution)).transpose()?;
             let mut text = verdict_text(name, game, &solution);
             if self.proof.is_some() && solution.verdict == Verdict::Win && solution.proof.is_none() {
                 text += "no proof was written: it could not be built in time; allow more with --time\n";
@@ -70,9 +72,9 @@ fn verdict_text(name: &str, game: &Game, solution: &Solution) -> String {
     format!("{name}: {} for {}{separator}{line}\n", solution.verdict, game.to_move())
 }
 
-fn write_proof(path: &Path, game: &Game, solution: &Solution) -> Result<ProofFile> {
+fn write_proof(output: &Output, game: &Game, solution: &Solution) -> Result<ProofFile> {
     let Some(proof) = &solution.proof else { return Ok(ProofFile { proof: None }) };
     proof.verify(game).context("the referee rejects the proof, which is a bug")?;
-    files::write(path, proof.to_sgf(game).as_bytes())?;
-    Ok(ProofFile { proof: Some(path.display().to_string()) })
+    output.write(proof.to_sgf(game).as_bytes())?;
+    Ok(ProofFile { proof: Some(output.name().display().to_string()) })
 }

@@ -1,15 +1,13 @@
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::batch::{Answer, Format, Reported};
-use super::input::Setting;
-use crate::files;
+use super::sources::{Setting, with_hint};
+use crate::proof::Proof;
 use crate::report::json::Verification;
-use crate::{proof, record};
-
-const MAX_PROOF_BYTES: u64 = 64 << 20;
+use crate::report::plain;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fivefold solve game.sgf --proof proof.sgf && fivefold verify proof.sgf")]
@@ -33,15 +31,16 @@ impl Args {
     }
 
     fn check(&self, path: &Path) -> Result<Answer<Verification>> {
-        let source: Box<dyn Read> =
-            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-        let bytes = files::read_up_to(source, MAX_PROOF_BYTES)?;
-        let (position, proof) = proof::file::read(&record::decode(&bytes))?;
-        let game = self.setting.applied_to(position).game(None, record::Fouls::Lose)?;
+        let record = if path == Path::new("-") {
+            self.setting.reader().read(io::stdin()).only().map_err(with_hint)?
+        } else {
+            self.setting.read_only_record(path)?
+        };
+        let (game, proof) = Proof::from_record(&record)?;
         let defences = proof.verify(&game)?;
         let text = format!(
             "{}: valid: {} wins with {} under {}; {defences} defences checked\n",
-            path.display(),
+            plain::line(&path.display().to_string()),
             game.to_move(),
             proof.first_move(),
             game.rule()

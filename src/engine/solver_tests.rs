@@ -7,8 +7,7 @@ use fastrand::Rng;
 use super::{Engine, Limits, Observer, Remark, ReviewedMove, SolveOptions, Verdict};
 use crate::game::testing::{composed, lively_game, points, wins_by_fours};
 use crate::game::{Color, Game, Move, Outcome, Rule, Size};
-use crate::proof::{self, Proof, verify};
-use crate::record::Fouls;
+use crate::proof::{Proof, verify};
 use crate::search::Score;
 
 /// Never reached: these tests give only positions that can be solved.
@@ -76,9 +75,9 @@ fn proofs_by_threats_verify_and_need_every_branch() {
         };
         for game in games.filter(needs_threes).take(6) {
             let proof = engine.solve(&game, &threats()).unwrap().proof.unwrap();
-            let (position, read_back) = proof::file::read(&proof::file::write(&game, &proof)).unwrap();
+            let (position, read_back) = Proof::from_record(&proof.to_sgf(&game).parse().unwrap()).unwrap();
             assert_eq!(read_back, proof);
-            verify(&position.game(None, Fouls::Lose).unwrap(), &proof).unwrap();
+            verify(&position, &proof).unwrap();
             assert!(pruned(&proof).iter().take(25).all(|flawed| verify(&game, flawed).is_err()), "{game:?}");
         }
     }
@@ -90,9 +89,9 @@ fn the_check_names_each_kind_of_flaw() {
         let nodes: String = points(moves)
             .iter()
             .zip(Color::BOTH.iter().cycle())
-            .map(|(&point, &color)| crate::record::sgf::move_node(color, Some(point)))
+            .map(|(&point, &color)| crate::record::sgf::move_node(color, point.into()))
             .collect();
-        let (_, proof) = proof::file::read(&format!("(;GM[4]{nodes})")).unwrap();
+        let (_, proof) = Proof::from_record(&format!("(;GM[4]{nodes})").parse().unwrap()).unwrap();
         verify(&composed(rule, black, white, Color::Black), &proof).err().map(|error| error.to_string())
     };
     let black = "d8e8f8g6g7";

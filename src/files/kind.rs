@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::has_record_extension;
+use crate::record::{self, Reader, RecordError};
+
 /// Enough to pass the stones that a proof sets up before its `FP`.
 const HEAD_BYTES: u64 = 4096;
-
-/// A record may have no signature, or hide it behind a title or in UTF-16.
-const RECORD_EXTENSIONS: [&str; 8] = ["bdt", "lib", "pos", "psq", "rec", "rif", "sav", "sgf"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -24,6 +24,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// By signature alone, which some records lack.
     pub fn of(head: &[u8]) -> Option<Self> {
         let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
         let contains = |word: &[u8]| head.windows(word.len()).any(|window| window == word);
@@ -49,9 +50,19 @@ impl Kind {
     pub(super) fn of_file(path: &Path) -> io::Result<Option<Self>> {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-        let extension = path.extension().unwrap_or_default();
-        let is_named_a_record = RECORD_EXTENSIONS.iter().any(|name| extension.eq_ignore_ascii_case(name));
-        Ok(Self::of(&head).or((is_named_a_record && !head.is_empty()).then_some(Self::Record)))
+        let is_below_comments = || {
+            let text = record::decode(&head);
+            super::content_lines(&text).next().is_some_and(|(line, _)| line.starts_with("pair-v"))
+        };
+        let is_record = || match Reader::new().file_name(path).read(&head[..]).next() {
+            Some(Ok(_)) => true,
+            Some(Err(RecordError::NotARecord(_))) | None => false,
+            // The head of a long record is cut short.
+            Some(Err(_)) => has_record_extension(path) && head.len() as u64 == HEAD_BYTES,
+        };
+        Ok(Self::of(&head)
+            .or_else(|| is_below_comments().then_some(Self::Results))
+            .or_else(|| is_record().then_some(Self::Record)))
     }
 }
 

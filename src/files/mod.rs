@@ -1,5 +1,6 @@
 //! Reading and writing whole files, with errors that name them.
 
+mod folder;
 mod identity;
 mod kind;
 mod output;
@@ -12,8 +13,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+pub use folder::{find_records, has_record_extension};
 pub use kind::Kind;
-#[allow(unused_imports)]
 pub use output::{Output, Outputs};
 
 /// Far above any weight, opening or result file.
@@ -40,19 +41,21 @@ pub fn read_up_to(mut source: impl Read, limit: u64) -> Result<Vec<u8>> {
 /// Parses each line that is neither blank nor a `#` comment.
 pub fn read_lines<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     read(path, |bytes| {
-        let text = crate::record::decode(bytes).replace("\r\n", "\n");
-        let lines = text
-            .split(['\n', '\r'])
-            .map(str::trim)
-            .zip(1..)
-            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-        lines.map(|(line, number)| parse(line).with_context(|| format!("line {number}"))).collect()
+        let text = crate::record::decode(bytes);
+        let parse = |(line, number)| parse(line).with_context(|| format!("line {number}"));
+        content_lines(&text).map(parse).collect()
     })
+}
+
+/// Each line that is neither blank nor a `#` comment, with its number.
+fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
+    lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Writes a file that no check came before.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Outputs::new([""; 0]).check(path, Kind::of(bytes).unwrap_or(Kind::Report))?.write(bytes)
+    Outputs::default().check(path, Kind::of(bytes).unwrap_or(Kind::Report))?.write(bytes)
 }
 
 /// Refuses an output that would replace one of the inputs.

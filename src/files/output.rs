@@ -11,6 +11,7 @@ use super::Kind;
 use super::identity::{Identity, is_descriptor, resolve};
 
 /// The files that one command reads, and those that it has said it will write.
+#[derive(Default)]
 pub struct Outputs {
     inputs: Vec<Identity>,
     claimed: Vec<Identity>,
@@ -51,8 +52,13 @@ impl Outputs {
         Ok(output)
     }
 
+    /// The same for a name that we made up, which must replace nothing.
+    pub fn check_new(&mut self, path: &Path, kind: Kind) -> Result<Output> {
+        ensure!(fs::symlink_metadata(path).is_err(), "{} exists already", path.display());
+        self.check(path, kind)
+    }
+
     /// Opens `path` to add to it. It must be new, empty or of `kind` already.
-    #[allow(dead_code)]
     pub fn append(&mut self, path: &Path, kind: Kind) -> Result<Box<dyn Write>> {
         self.claim(path)?;
         let open = || {
@@ -108,7 +114,6 @@ impl Output {
         output(Target::File(path))
     }
 
-    #[allow(dead_code)]
     pub fn name(&self) -> &Path {
         &self.name
     }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::{Kind, Outputs};
 
 fn outputs() -> Outputs {
-    Outputs::new([""; 0])
+    Outputs::default()
 }
 
 fn file(folder: &TempDir, name: &str, contents: &str) -> PathBuf {
@@ -52,6 +52,11 @@ fn a_file_is_replaced_or_extended_only_by_its_own_kind() {
     assert!(refusal(&mut outputs(), &games, Kind::Network).contains("holds self-play games"));
     assert!(refusal(&mut outputs(), &file(&folder, "a", "(;B[hh])"), Kind::Proof).contains("a game record"));
     assert!(outputs().check(&file(&folder, "b", "(;PL[B]FP[1])"), Kind::Proof).is_ok());
+    assert!(
+        refusal(&mut outputs(), &file(&folder, "c.txt", "h8 i9"), Kind::Report).contains("a game record")
+    );
+    assert!(outputs().check(&file(&folder, "d.sgf", "no game"), Kind::Proof).is_ok());
+    assert!(outputs().append(&file(&folder, "e", "# Monday\npair-v1 0 0 1 0\n"), Kind::Results).is_ok());
     assert!(outputs().append(&games, Kind::Results).is_err());
     assert!(outputs().append(&file(&folder, "notes", "notes\n"), Kind::Results).is_err());
     let results = file(&folder, "results", "pair-v1 0 0 1 0\n");

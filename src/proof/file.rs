@@ -1,26 +1,24 @@
 //! A proof as SGF. The root sets up the position, and `FP` gives the version of these conventions.
 //! Each reply is a variation, and the default line is the variation that starts with a pass.
 
-use crate::record::error::{Context, Result, bail, ensure};
-
 use super::Proof;
-use crate::game::{Color, Game, Point, Size};
-use crate::record::sgf_tree::{Tree, trees};
-use crate::record::{Record, sgf};
+use crate::game::{Color, Game, Move, Point, Size};
+use crate::record::{Node, Record, Result, malformed, sgf};
 
 const VERSION: &str = "1";
 
 pub fn write(game: &Game, proof: &Proof) -> String {
     let position = Game::from_board(game.rule(), game.board().clone(), game.to_move());
-    let mut text = format!("({}FP[{VERSION}]\n", sgf::root_node(&Record::of(&position, Default::default())));
+    let mut text = format!("({}FP[{VERSION}]\n", sgf::root_node(&Record::from(&position)));
     write_attack(&mut text, proof, game.to_move());
     text + ")\n"
 }
 
 fn write_attack(text: &mut String, proof: &Proof, winner: Color) {
-    text.push_str(&sgf::move_node(winner, Some(proof.attack)));
-    let listed = proof.replies.iter().map(|(reply, answer)| (Some(*reply), answer));
-    let variations: Vec<_> = listed.chain(proof.default.as_deref().map(|answer| (None, answer))).collect();
+    text.push_str(&sgf::move_node(winner, proof.attack.into()));
+    let listed = proof.replies.iter().map(|(reply, answer)| (Move::Place(*reply), answer));
+    let default = proof.default.as_deref().map(|answer| (Move::Pass, answer));
+    let variations: Vec<_> = listed.chain(default).collect();
     let (open, close) = if variations.len() > 1 { ("\n(", ")") } else { ("", "") };
     for (reply, answer) in variations {
         text.push_str(open);
@@ -30,64 +28,55 @@ fn write_attack(text: &mut String, proof: &Proof, winner: Color) {
     }
 }
 
-/// The position, not yet checked, and what claims to be its proof.
-pub fn read(text: &str) -> Result<(Record, Proof)> {
-    let mut trees = trees(text);
-    let tree = trees.next().context("not an SGF file")??;
-    ensure!(trees.next().is_none(), "the file holds more than one tree");
-    ensure!(
-        tree[0].value("FP").is_none_or(|version| version == VERSION),
-        "this proof format is not known to this release"
-    );
-    let mut record = sgf::header(&tree[0])?;
-    sgf::add_setup(&tree[0], &mut record)?;
-    ensure!(sgf::read_move(&tree[0], record.size)?.is_none(), "the root must hold the position, not a move");
-    let first_move =
-        tree[0].children.first().map(|&child| sgf::read_move(&tree[child], record.size)).transpose()?;
-    let winner = *record.first.get_or_insert(first_move.flatten().map_or(Color::Black, |(color, _)| color));
-    let proof = Reader { tree: &tree, size: record.size, winner }.attack_after(0, 1)?;
-    Ok((record, proof))
-}
-
-struct Reader<'a> {
-    tree: &'a Tree<'a>,
-    size: Option<Size>,
-    winner: Color,
-}
-
-impl Reader<'_> {
-    fn attack_after(&self, parent: usize, number: usize) -> Result<Proof> {
-        ensure!(number <= Size::MAX_AREA, "a line is longer than any board allows");
-        let [node] = self.tree[parent].children[..] else {
-            bail!(
-                "move {number}: {} needs one move here, not {}",
-                self.winner,
-                self.tree[parent].children.len()
-            );
-        };
-        let mut proof = Proof::leaf(
-            self.point(node, self.winner, number)?
-                .with_context(|| format!("move {number}: the winner passes"))?,
-        );
-        for &child in &self.tree[node].children {
-            let (reply, answer) =
-                (self.point(child, !self.winner, number + 1)?, self.attack_after(child, number + 2)?);
-            let is_new = reply.map_or(proof.default.is_none(), |reply| {
-                proof.replies.iter().all(|listed| listed.0 != reply)
-            });
-            ensure!(is_new, "move {}: a reply is listed twice", number + 1);
-            match reply {
-                Some(reply) => proof.replies.push((reply, answer)),
-                None => proof.default = Some(Box::new(answer)),
-            }
-        }
-        Ok(proof)
+/// The position, and what claims to be its proof.
+pub fn read(record: &Record) -> Result<(Game, Proof)> {
+    let root = record.root();
+    if root.value("FP").is_some_and(|version| version.trim() != VERSION) {
+        return Err(malformed!("this proof format is not known to this release"));
     }
+    if root.turn().is_some() {
+        return Err(malformed!("the root must hold the position, not a move"));
+    }
+    let game = root.game()?;
+    let proof = attack_after(root, game.to_move(), 1)?;
+    Ok((game, proof))
+}
 
-    fn point(&self, node: usize, color: Color, number: usize) -> Result<Option<Point>> {
-        match sgf::read_move(&self.tree[node], self.size).with_context(|| format!("move {number}"))? {
-            Some((mover, point)) if mover == color => Ok(point),
-            _ => bail!("move {number}: expected a move by {color}"),
+fn attack_after(parent: Node, winner: Color, number: usize) -> Result<Proof> {
+    if number > Size::MAX_AREA {
+        return Err(malformed!("a line is longer than any board allows"));
+    }
+    let mut attacks = parent.children();
+    let (Some(node), None) = (attacks.next(), attacks.next()) else {
+        return Err(malformed!(
+            "move {number}: {winner} needs one move here, not {}",
+            parent.children().count()
+        ));
+    };
+    let attack =
+        point(node, winner, number)?.ok_or_else(|| malformed!("move {number}: the winner passes"))?;
+    let mut proof = Proof::leaf(attack);
+    for child in node.children() {
+        let reply = point(child, !winner, number + 1)?;
+        let answer = attack_after(child, winner, number + 2)?;
+        match reply {
+            Some(reply) if proof.replies.iter().all(|listed| listed.0 != reply) => {
+                proof.replies.push((reply, answer))
+            }
+            None if proof.default.is_none() => proof.default = Some(Box::new(answer)),
+            _ => return Err(malformed!("move {}: a reply is listed twice", number + 1)),
         }
+    }
+    Ok(proof)
+}
+
+fn point(node: Node, color: Color, number: usize) -> Result<Option<Point>> {
+    // The check would not see such stones, while any other program would show them.
+    if node.setup().next().is_some() {
+        return Err(malformed!("move {number}: stones are set up below the root"));
+    }
+    match node.turn() {
+        Some((mover, turn)) if mover == color => Ok(turn.point()),
+        _ => Err(malformed!("move {number}: expected a move by {color}")),
     }
 }

@@ -1,7 +1,7 @@
 //! Proofs of a win, their file, and their check. Nothing here uses the threat tables.
 
 mod error;
-pub mod file;
+mod file;
 mod verify;
 
 use error::Flaw;
@@ -9,6 +9,7 @@ pub use error::VerifyError;
 pub use verify::verify;
 
 use crate::game::{Game, Point};
+use crate::record::{Record, RecordError};
 
 /// A forced win as a tree: the winner's move, and its answer to every defence.
 ///
@@ -61,5 +62,21 @@ impl Proof {
     /// The position of `game` and this proof of it as SGF, which `fivefold verify` checks.
     pub fn to_sgf(&self, game: &Game) -> String {
         file::write(game, self)
+    }
+
+    /// Reads back what [`Proof::to_sgf`] wrote: the position, and a proof that is not yet checked.
+    ///
+    /// ```
+    /// use fivefold::Proof;
+    ///
+    /// let (game, proof) = Proof::from_record(&"(;AB[dh][eh][fh]AW[aa]PL[B]FP[1];B[gh])".parse()?)?;
+    /// assert!(proof.verify(&game).is_ok(), "a straight four");
+    /// # Ok::<(), fivefold::record::RecordError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the tree does not have the shape of a proof.
+    pub fn from_record(record: &Record) -> Result<(Game, Self), RecordError> {
+        file::read(record)
     }
 }

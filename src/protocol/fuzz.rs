@@ -24,6 +24,9 @@ fn parse(input: &[u8], chunk_len: usize) -> Vec<Command> {
 /// # Panics
 /// If parsing depends on how reads split the input, a reply is missing, or a line is not protocol.
 pub fn check_session(input: &[u8]) -> String {
+    let mut text = Vec::new();
+    std::io::copy(&mut super::parser::decoded(input), &mut text).expect("memory can be read");
+    let input = &text[..];
     let mut commands = parse(input, input.len().max(1));
     assert_eq!(commands, parse(input, 3));
     let end = commands.iter().position(|command| *command == Command::End);

@@ -30,6 +30,7 @@ use session::Session;
 
 /// Plays until `END` or the end of `input`. Fails only if `output` does.
 pub fn serve(engine: Engine, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
+    let input = parser::decoded(input);
     let queue = Arc::new(CommandQueue::default());
     let readers_queue = Arc::clone(&queue);
     // Never joined: it may be blocked in a read for as long as the host keeps the pipe open.

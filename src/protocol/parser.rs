@@ -1,11 +1,20 @@
 //! From a stream of bytes to commands, in bounded memory.
 
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::block::Block;
 use super::command::Command;
 use super::fields::{first_word, quote};
 use super::yixin;
 
 pub const MAX_LINE_BYTES: usize = 4096;
+
+/// The same input as UTF-8, if it starts with a byte-order mark. PowerShell writes UTF-16 with one.
+pub fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
 
 #[derive(Default)]
 pub struct Parser {
@@ -22,8 +31,6 @@ impl Parser {
         for &byte in bytes {
             match byte {
                 b'\n' | b'\r' => self.end_line(commands),
-                // Without these, the UTF-16 that PowerShell writes is plain ASCII.
-                0 | 0xFE | 0xFF => {}
                 _ if self.line.len() < MAX_LINE_BYTES => self.line.push(byte),
                 _ => self.is_too_long = true,
             }
@@ -39,7 +46,8 @@ impl Parser {
     fn end_line(&mut self, commands: &mut Vec<Command>) {
         let bytes = std::mem::take(&mut self.line);
         let text = String::from_utf8_lossy(&bytes);
-        let line = text.trim_start_matches('\u{FEFF}').trim();
+        // A host written in C may send the zero that ends its string.
+        let line = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
         let is_too_long = std::mem::take(&mut self.is_too_long);
         if (is_too_long || !line.is_empty()) && std::mem::take(&mut self.skips_line) {
             return;

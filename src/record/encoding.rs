@@ -1,37 +1,49 @@
 //! From bytes to text.
 
-use std::borrow::Cow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+/// The detector is slow, and sure long before this many bytes.
+const SAMPLE_BYTES: usize = 1 << 18;
+/// A declaration stands in the first node or line.
+const DECLARATION_BYTES: usize = 1 << 16;
 
-/// Takes the first encoding that fits: that of a byte-order mark, UTF-16, UTF-8, the one that an SGF file
-/// declares, GBK, and else Windows-1252. It must be right for SGF, since a GBK character can end in `]`.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let unmarked_utf16 = match bytes {
-        [1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    if let Some(encoding) = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(unmarked_utf16) {
-        return encoding.decode(bytes).0;
-    }
-    let strictly =
-        |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes);
-    strictly(UTF_8)
-        .or_else(|| strictly(declared(bytes)?))
-        .or_else(|| strictly(GBK).filter(|text| !hides_a_bracket(bytes, text)))
-        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
+/// Text of a file that is no record.
+#[cfg(feature = "cli")]
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    of(bytes).decode(bytes).0
 }
 
-fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = bytes.windows(3).position(|window| window.eq_ignore_ascii_case(b"CA["))? + 3;
-    Encoding::for_label(bytes[start..].split(|&byte| byte == b']').next()?).map(Encoding::output_encoding)
+/// That of a byte-order mark, else the one that SGF's `CA` declares, else the detector's.
+pub fn of(bytes: &[u8]) -> &'static Encoding {
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    marked.or_else(|| declared(bytes, b"CA[", b"]")).unwrap_or_else(|| detect(bytes))
 }
 
-/// Whether reading as GBK took the `]` after a Western accented letter, as in `PB[René]`, for part of it.
-fn hides_a_bracket(bytes: &[u8], text: &str) -> bool {
-    let surplus = |bytes: &[u8]| {
-        bytes.iter().map(|&byte| i64::from(byte == b'[') - i64::from(byte == b']')).sum::<i64>().abs()
-    };
-    surplus(text.as_bytes()) > surplus(bytes)
+/// XML has no need of a detector: it is UTF-8 unless it says otherwise.
+pub fn of_xml(bytes: &[u8]) -> &'static Encoding {
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    marked.or_else(|| declared(bytes, b"encoding=", b"?> ")).unwrap_or(encoding_rs::UTF_8)
+}
+
+pub fn detect(bytes: &[u8]) -> &'static Encoding {
+    let plain = Encoding::ascii_valid_up_to(bytes);
+    // The letters just before the first accent count as evidence too.
+    let sample = &bytes[plain.saturating_sub(2)..];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample[..sample.len().min(SAMPLE_BYTES)], sample.len() <= SAMPLE_BYTES);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+fn declared(bytes: &[u8], key: &[u8], ends: &[u8]) -> Option<&'static Encoding> {
+    let head = &bytes[..bytes.len().min(DECLARATION_BYTES)];
+    let start = head.windows(key.len()).position(|window| window.eq_ignore_ascii_case(key))? + key.len();
+    let label = str::from_utf8(head[start..].split(|byte| ends.contains(byte)).next()?).ok()?;
+    // A declaration that could be read as ASCII cannot be right about UTF-16.
+    Encoding::for_label_no_replacement(label.trim_matches(['"', '\'']).as_bytes())
+        .map(Encoding::output_encoding)
+}
+
+pub fn damage_note(encoding: &'static Encoding) -> String {
+    format!("some text is not valid {}, and shows as \u{FFFD}; another encoding may fit", encoding.name())
 }

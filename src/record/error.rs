@@ -1,47 +1,69 @@
-//! Why a record could not be read or written.
+//! Why a record could not be read, replayed or written.
 
 use std::fmt::Display;
 
 use crate::game::GameError;
 
+/// Why a record could not be read, replayed or written.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum RecordError {
+#[non_exhaustive]
+pub enum RecordError {
+    /// The source or the destination failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The content is of no known format.
+    #[error("not a game record: {0}")]
+    NotARecord(String),
+    /// The format is known, but the content breaks it.
     #[error("{0}")]
-    Syntax(String),
-    #[error(transparent)]
-    Game(#[from] GameError),
-    #[error(transparent)]
-    Format(#[from] std::fmt::Error),
-    #[error("{place}: {cause}")]
-    At { place: String, cause: Box<Self> },
+    Malformed(String),
+    /// The record names a rule that is not known. [`Reader::rule`](super::Reader::rule) overrules it.
+    #[error("the rule {0:?} is not known")]
+    UnknownRule(String),
+    /// The label names no encoding.
+    #[error("{0:?} is not an encoding such as utf-8, gbk, shift_jis or windows-1251")]
+    UnknownEncoding(String),
+    /// The rules refuse a move.
+    #[error("move {number}: {cause}")]
+    IllegalMove {
+        /// Counted from 1, passes included.
+        number: usize,
+        /// Why it is refused.
+        cause: GameError,
+    },
+    /// The content is past a limit.
+    #[error("too large: {0}")]
+    TooLarge(String),
+    /// The format has no way to give this game.
+    #[error("{0}")]
+    Unwritable(String),
 }
 
-pub(crate) type Result<T, E = RecordError> = std::result::Result<T, E>;
+pub type Result<T, E = RecordError> = std::result::Result<T, E>;
 
-macro_rules! bail {
-    ($($message:tt)*) => { return Err($crate::record::error::RecordError::Syntax(format!($($message)*))) };
+macro_rules! malformed {
+    ($($message:tt)*) => { $crate::record::RecordError::Malformed(format!($($message)*)) };
 }
-macro_rules! ensure {
-    ($condition:expr, $($message:tt)*) => { if !$condition { $crate::record::error::bail!($($message)*); } };
-}
-pub(crate) use {bail, ensure};
+pub(crate) use malformed;
 
-pub(crate) trait Context<T>: Sized {
-    fn with_context<D: Display>(self, text: impl FnOnce() -> D) -> Result<T>;
+impl RecordError {
+    /// Says where in the file the fault lies.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        match self {
+            Self::Malformed(cause) => malformed!("{place}: {cause}"),
+            other => other,
+        }
+    }
 
-    fn context(self, text: &str) -> Result<T> {
-        self.with_context(|| text)
+    pub(super) fn past_limit(limit: usize, what: &str) -> Self {
+        match limit / 1_000_000 {
+            0 => Self::TooLarge(format!("the limit is {limit} {what}")),
+            millions => Self::TooLarge(format!("the limit is {millions} million {what}")),
+        }
     }
 }
 
-impl<T> Context<T> for Option<T> {
-    fn with_context<D: Display>(self, text: impl FnOnce() -> D) -> Result<T> {
-        self.ok_or_else(|| RecordError::Syntax(text().to_string()))
-    }
-}
-
-impl<T, E: Into<RecordError>> Context<T> for Result<T, E> {
-    fn with_context<D: Display>(self, text: impl FnOnce() -> D) -> Result<T> {
-        self.map_err(|cause| RecordError::At { place: text().to_string(), cause: Box::new(cause.into()) })
-    }
+/// The start of `text`, quoted for an error.
+pub(super) fn excerpt(text: &str) -> String {
+    format!("{:?}", text.chars().take(24).collect::<String>())
 }

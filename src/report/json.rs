@@ -8,6 +8,7 @@ use super::diagram;
 use crate::engine::{self, PointWeight, Remark, Score};
 use crate::game::{Color, Foul, Game, Outcome, Point};
 use crate::proof::Proof;
+use crate::record;
 
 /// One line of output: the name of an input, then the keys of its answer or of a [`Failure`].
 #[derive(Serialize)]
@@ -149,7 +150,10 @@ impl Verification {
 /// What `judge` says.
 #[derive(Serialize)]
 pub struct GameResult {
+    /// What the board says.
     pub result: &'static str,
+    /// What the file says.
+    pub recorded: Option<&'static str>,
     reason: Option<&'static str>,
     pub moves: usize,
     row: Vec<String>,
@@ -160,10 +164,14 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Game, recorded: Option<record::GameResult>) -> Self {
         let outcome = game.outcome();
         Self {
             result: outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", color_name)),
+            recorded: recorded.map(|recorded| match recorded {
+                record::GameResult::Win(winner) => color_name(winner),
+                record::GameResult::Draw => "draw",
+            }),
             reason: outcome.map(reason),
             moves: game.history().len(),
             row: if let Some(Outcome::Row(_, row)) = outcome { point_names(row) } else { Vec::new() },

@@ -2,8 +2,6 @@
 
 pub mod diagram;
 pub mod json;
-mod record_form;
+pub mod plain;
 pub mod review_page;
 pub mod svg;
-
-pub use record_form::RecordForm;

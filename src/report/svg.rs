@@ -2,15 +2,38 @@
 
 use std::fmt::Write;
 
-use crate::game::{Color, Game, Move, Point, Size};
+use crate::game::{Color, Game, Move, Outcome, Point, Size};
 
 /// A stone's group carries its move's number as `data-move`.
 pub fn board(game: &Game) -> String {
+    draw(game, "")
+}
+
+/// The same with a red cross on each point forbidden to Black, and a red ring around a foul that was played.
+pub fn board_with_fouls(game: &Game) -> String {
+    const STYLE: &str = r##"class="foul" fill="none" stroke="#d00" stroke-width="0.08""##;
+    let mut marks = String::new();
+    for point in game.forbidden_points() {
+        let (x, y) = place(game, point);
+        let _ = writeln!(marks, r#"<path {STYLE} d="M{x} {y}m-.2-.2l.4.4m0-.4l-.4.4"/>"#);
+    }
+    if let Some(&Outcome::Foul(point, _)) = game.outcome() {
+        let (x, y) = place(game, point);
+        let _ = writeln!(marks, r#"<circle {STYLE} cx="{x}" cy="{y}" r="0.46"/>"#);
+    }
+    draw(game, &marks)
+}
+
+fn draw(game: &Game, marks: &str) -> String {
     let mut svg = grid(game.size());
     for (point, color) in game.stones() {
         svg += &stone(game, point, color);
     }
-    svg + "</svg>\n"
+    svg + marks + "</svg>\n"
+}
+
+fn place(game: &Game, point: Point) -> (usize, usize) {
+    (usize::from(point.x) + 1, game.size().height() - usize::from(point.y))
 }
 
 /// The opening tag, the wood, the lines and their labels.
@@ -41,8 +64,7 @@ fn grid(size: Size) -> String {
 }
 
 fn stone(game: &Game, point: Point, color: Color) -> String {
-    let x = point.x + 1;
-    let y = game.size().height() - usize::from(point.y);
+    let (x, y) = place(game, point);
     let turn = game.history().iter().position(|&played| played == Move::Place(point));
     let number = turn.map(|turn| (turn + 1).to_string()).unwrap_or_default();
     let [fill, ink] = if color == Color::Black { ["#111", "#fff"] } else { ["#fff", "#111"] };

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::action::Action;
 use super::jobs::{Job, Purpose};
 use crate::engine::{Analysis, Engine};
-use crate::files;
+use crate::files::{Kind, Outputs};
 use crate::game::{Color, Game, Point};
-use crate::report::{RecordForm, diagram};
+use crate::record::{Format, Info, Record};
+use crate::report::diagram;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Player {
@@ -199,21 +200,21 @@ impl Session {
                 .find(|path| !path.exists())
         };
         let path = path.or_else(|| self.saved_as.clone()).or_else(unused).context("no free file name")?;
-        let form = RecordForm::of(&path).context("The name must end in .sgf or .psq")?;
+        let format = Format::from_path(&path).context("The name must end in .sgf, .psq or .lib")?;
         ensure!(
             !path.exists() || self.saved_as.as_deref() == Some(Path::new(&path)),
             "{} exists; choose another name",
             path.display()
         );
-        let names = self.players.map(|player| {
-            if player == Player::Human {
-                "Human".to_owned()
-            } else {
-                format!("Fivefold level {}", self.level)
-            }
-        });
-        files::write(&path, form.write(&self.game, names)?.as_bytes())?;
-        self.message = format!("Saved as {}", path.display());
+        let mut record = Record::from(&self.game);
+        for (color, player) in Info::PLAYERS.into_iter().zip(self.players) {
+            let engine = format!("Fivefold level {}", self.level);
+            record.set_info(color, if player == Player::Human { "Human" } else { &engine })?;
+        }
+        let output = Outputs::default().check(&path, Kind::Record)?;
+        let lost = output.write_with(|out| Ok(record.write(format, out)?))?;
+        let without = if lost.is_empty() { String::new() } else { format!(", without {}", lost.join(", ")) };
+        self.message = format!("Saved as {}{without}", path.display());
         self.saved_as = Some(path);
         Ok(())
     }

@@ -1,0 +1,191 @@
+//! Where records come from: arguments, files, folders and lines of standard input.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::messages::note;
+use crate::files::{self, Kind};
+use crate::game::{Move, Rule, Size};
+use crate::record::{Reader, Record, RecordError, Records};
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Setting {
+    /// freestyle, standard, renju, caro (Gomocup's 9) or caro6 (its 8) [default: the file's, or freestyle]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// A side from 5 to 22, or two such as 22x9 [default: the file's, or 15]
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// Of the text in files, such as gbk, big5 or windows-1251 [default: detected]
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, RecordError> {
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+    encoding.ok_or_else(|| RecordError::UnknownEncoding(label.to_owned()))
+}
+
+/// Takes an input's name and its record, or why there is none. An error from it ends the batch.
+pub type Visit<'a> = &'a mut dyn FnMut(&str, Result<Record>) -> Result<()>;
+
+impl Setting {
+    pub fn reader(&self) -> Reader {
+        Reader::overruling(self.rule, self.size, self.encoding)
+    }
+
+    /// The record of a file that must hold just one.
+    pub fn read_only_record(&self, path: &Path) -> Result<Record> {
+        self.reader().file_name(path).read(File::open(path)?).only().map_err(with_hint)
+    }
+
+    /// A position with no stones.
+    pub fn empty_record(&self) -> Result<Record> {
+        Ok(Record::composed(self.rule, self.size.unwrap_or_default(), [], None)?)
+    }
+
+    /// One record at a time, so that a batch of any length takes the same memory.
+    pub fn for_each(&self, sources: &[OsString], visit: Visit) -> Result<()> {
+        let words: Option<Vec<&str>> = sources.iter().map(|source| source.to_str()).collect();
+        if let Some(words) =
+            words.filter(|words| words.len() > 1 && words.iter().all(|word| is_one_move(word)))
+        {
+            // The shell split a move string at its spaces.
+            let text = words.join(" ");
+            return visit_each(&text, self.reader().read_text(&text), visit);
+        }
+        for source in sources {
+            let path = Path::new(source);
+            match source.to_str() {
+                Some("-") => self.visit_lines(visit)?,
+                Some(text) if text.trim().is_empty() => visit(text, self.empty_record())?,
+                Some(text) if !is_file_name(text) => {
+                    let name: String = text.chars().take(60).collect();
+                    visit_each(&name, self.reader().read_text(text), visit)?;
+                }
+                _ if path.is_dir() => self.visit_folder(path, visit)?,
+                _ => self.visit_file(path, visit)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_file(&self, path: &Path, visit: Visit) -> Result<()> {
+        let name = path.display().to_string();
+        match File::open(path) {
+            Ok(file) => visit_each(&name, self.reader().file_name(path).read(file), visit),
+            Err(error) => visit(&name, Err(error.into())),
+        }
+    }
+
+    fn visit_folder(&self, folder: &Path, visit: Visit) -> Result<()> {
+        let folder_name = folder.display().to_string();
+        let mut has_records = false;
+        for found in files::find_records(folder) {
+            let path = match found {
+                Ok(path) => path,
+                Err(error) => {
+                    visit(&folder_name, Err(error))?;
+                    continue;
+                }
+            };
+            self.visit_file(&path, &mut |name, record| {
+                let error = record.as_ref().err().and_then(anyhow::Error::downcast_ref);
+                if matches!(error, Some(RecordError::NotARecord(_))) && !files::has_record_extension(&path) {
+                    note(name, "skipped, since it is not a game record");
+                    return Ok(());
+                }
+                has_records = true;
+                visit(name, record)
+            })?;
+        }
+        if has_records {
+            Ok(())
+        } else {
+            visit(&folder_name, Err(anyhow!("the folder holds no game record")))
+        }
+    }
+
+    fn visit_lines(&self, visit: Visit) -> Result<()> {
+        // Lines can be told apart only once UTF-16, which PowerShell writes, is decoded.
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let mut input = BufReader::new(
+            decoder.encoding(self.encoding).utf8_passthru(true).strip_bom(true).build(io::stdin()),
+        );
+        let reader = Reader::overruling(self.rule, self.size, self.encoding.and(Some(encoding_rs::UTF_8)));
+        for number in 1u64.. {
+            let mut line = Vec::new();
+            if (&mut input).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line).context("stdin")? == 0 {
+                break;
+            }
+            let name = format!("stdin, line {number}");
+            if number == 1 && starts_a_file(&line) {
+                return visit_each("stdin", reader.read(line.chain(input)), visit);
+            } else if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+                visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
+                input.skip_until(b'\n').context("stdin")?;
+            } else if line.trim_ascii().first().is_some_and(|&first| first != b'#') {
+                visit_each(&name, reader.read(&line[..]), visit)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The files that reading `sources` would open.
+pub fn paths(sources: &[OsString]) -> Vec<PathBuf> {
+    let expand = |source: &OsString| match Path::new(source) {
+        _ if source == "-" => vec!["/dev/stdin".into()],
+        folder if folder.is_dir() => files::find_records(folder).into_iter().flatten().collect(),
+        file => vec![file.to_owned()],
+    };
+    sources.iter().flat_map(expand).collect()
+}
+
+fn visit_each(name: &str, records: Records, visit: Visit) -> Result<()> {
+    let mut records = records.zip(1..).peekable();
+    while let Some((record, number)) = records.next() {
+        let is_alone = number == 1 && records.peek().is_none();
+        let name = if is_alone { name.to_owned() } else { format!("{name}, game {number}") };
+        visit(&name, record.map_err(with_hint))?;
+    }
+    Ok(())
+}
+
+pub fn with_hint(error: RecordError) -> anyhow::Error {
+    match error {
+        RecordError::UnknownRule(_) => anyhow!("{error}; choose one with --rule"),
+        // Unwrapped, so that a closed pipe is recognised.
+        RecordError::Io(error) => error.into(),
+        other => other.into(),
+    }
+}
+
+/// Whether the line can only be the first of a format that never fits on one.
+fn starts_a_file(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    let is_whole_game = line.starts_with(b"(") || (line.starts_with(b"[") && !line.ends_with(b"]"));
+    line.starts_with(b"<?xml") || (Kind::of(line) == Some(Kind::Record) && !is_whole_game)
+}
+
+fn is_one_move(word: &str) -> bool {
+    word.trim_end_matches(',').parse::<Move>().is_ok() && !Path::new(word).exists()
+}
+
+/// A missing file must be reported as one, and not as a bad move.
+fn is_file_name(text: &str) -> bool {
+    let path = Path::new(text);
+    let extension = path.extension().and_then(|end| end.to_str());
+    let has_extension = extension.is_some_and(|end| end.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let is_record =
+        text.starts_with(['(', '[']) || ["1/2", "#/", "=["].iter().any(|sign| text.contains(sign));
+    path.exists() || (!is_record && (has_extension || text.contains(['/', '\\'])))
+}

@@ -1,0 +1,320 @@
+//! Tells a file's format, and hands it to that format's reader.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, BufReader, Read};
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+
+use super::error::excerpt;
+use super::limits::MAX_BYTES;
+use super::{Record, RecordError, Result, malformed};
+use super::{bdt, encoding, json, lines, moves, piskvork, playok, renlib, rif, sgf, yixin};
+use crate::game::{Rule, Size};
+
+/// Of the formats that have one of their own.
+#[cfg(feature = "cli")]
+pub const EXTENSIONS: [&str; 8] = ["bdt", "lib", "pos", "psq", "rec", "rif", "sav", "sgf"];
+
+/// Enough to tell the format, and to hold any `.pos` file whole.
+const HEAD_BYTES: u64 = 4096;
+/// How many lines may stand above the first game.
+const MAX_TITLE_LINES: usize = 5;
+
+/// Reads records of any format. `docs/records.md` lists the formats and the limits.
+///
+/// ```
+/// use fivefold::Rule;
+/// use fivefold::record::Reader;
+///
+/// let file: &[u8] = b"h8 i9 j7\nh8 h9 h10 h11\n";
+/// let mut lengths = Vec::new();
+/// for record in Reader::new().rule(Rule::Renju).read(file) {
+///     lengths.push(record?.game()?.moves().len());
+/// }
+/// assert_eq!(lengths, [3, 4]);
+/// # Ok::<(), fivefold::record::RecordError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    pub(super) rule: Option<Rule>,
+    pub(super) size: Option<Size>,
+    pub(super) encoding: Option<&'static Encoding>,
+    file_name: PathBuf,
+}
+
+impl Reader {
+    /// Takes everything from the file itself.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Overrules the file's rule.
+    #[must_use]
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Overrules the file's size.
+    #[must_use]
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Overrules the encoding that the file declares or seems to have.
+    ///
+    /// # Errors
+    /// If `label` is not one of the web's Encoding Standard, such as `gbk` or `windows-1251`.
+    pub fn encoding(self, label: &str) -> Result<Self> {
+        let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+        let encoding = encoding.ok_or_else(|| RecordError::UnknownEncoding(label.to_owned()))?;
+        Ok(Self { encoding: Some(encoding), ..self })
+    }
+
+    /// Gives the name of the file, which is not opened. Some formats have no signature but their extension,
+    /// and Gomocup's archives keep results in names.
+    #[must_use]
+    pub fn file_name(self, name: impl AsRef<Path>) -> Self {
+        Self { file_name: name.as_ref().to_owned(), ..self }
+    }
+
+    /// Each record in `source`. There is always at least one, or an error.
+    pub fn read<'a>(&self, source: impl Read + 'a) -> Records<'a> {
+        self.finish(self.open(source))
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn overruling(
+        rule: Option<Rule>,
+        size: Option<Size>,
+        encoding: Option<&'static Encoding>,
+    ) -> Self {
+        Self { rule, size, encoding, ..Self::default() }
+    }
+
+    /// For text that is decoded already.
+    pub(crate) fn read_text(&self, text: &str) -> Records<'static> {
+        self.finish(self.open_text(text.to_owned(), Vec::new()))
+    }
+
+    pub(super) fn has_extension(&self, extension: &str) -> bool {
+        self.file_name.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    }
+
+    pub(super) fn file_stem(&self) -> &str {
+        self.file_name.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    fn finish<'a>(&self, games: Result<Games<'a>>) -> Records<'a> {
+        let Self { rule, size, .. } = *self;
+        let overrule = move |record: Record| Record {
+            rule: rule.or(record.rule),
+            size: size.unwrap_or(record.size),
+            ..record
+        };
+        let games = games.unwrap_or_else(|error| one(Err(error)));
+        Records(Box::new(games.map(move |record| record.map(overrule))))
+    }
+
+    fn open<'a>(&self, mut source: impl Read + 'a) -> Result<Games<'a>> {
+        let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+        source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if renlib::is_library(&head, self) {
+            return Ok(one(renlib::read(&read_rest(head, source)?, self)));
+        }
+        if yixin::is_pos(&head, self) {
+            return Ok(one(yixin::read_pos(&head)));
+        }
+        let xml_encoding = self.encoding.unwrap_or_else(|| encoding::of_xml(&head));
+        let start = xml_encoding.decode_without_bom_handling(&head).0;
+        if start.contains('\0') {
+            return Err(RecordError::NotARecord(
+                "it is binary, or UTF-16 without a byte-order mark, whose encoding must be given".to_owned(),
+            ));
+        }
+        if lines::trim(&start).starts_with('<') {
+            let source = BufReader::new(io::Cursor::new(head).chain(source));
+            return Ok(Box::new(rif::Database::new(source, xml_encoding, self.rule)));
+        }
+        let (text, notes) = self.decode(read_rest(head, source)?)?;
+        self.open_text(text, notes)
+    }
+
+    fn decode(&self, bytes: Vec<u8>) -> Result<(String, Vec<String>)> {
+        let encoding = self.encoding.unwrap_or_else(|| encoding::of(&bytes));
+        let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes);
+        let mut text = match text {
+            Cow::Owned(text) => text,
+            Cow::Borrowed(_) => String::from_utf8(bytes).expect("only valid UTF-8 is borrowed"),
+        };
+        text.shrink_to_fit();
+        if text.len() > MAX_BYTES {
+            return Err(RecordError::past_limit(MAX_BYTES, "bytes of text"));
+        }
+        Ok((text, Vec::from_iter(is_damaged.then(|| encoding::damage_note(encoding)))))
+    }
+
+    fn open_text(&self, text: String, mut notes: Vec<String>) -> Result<Games<'static>> {
+        let whole = lines::trim(&text);
+        if whole.starts_with('<') {
+            return Ok(Box::new(rif::Database::new(io::Cursor::new(text), encoding_rs::UTF_8, self.rule)));
+        }
+        if piskvork::is_rec(whole, self) {
+            return Ok(with_notes(one(piskvork::read_rec(whole, self)), notes));
+        }
+        let (body, format) = find_body(whole)?;
+        if let Some(title) = lines::content(&whole[..whole.len() - body.len()]).next() {
+            notes.push(format!("the title {} is skipped", excerpt(title)));
+        }
+        let reader = self.clone();
+        let start = text.trim_end_matches(lines::is_blank).len() - body.len();
+        let games = match format {
+            Text::Psq => one(piskvork::read_psq(body, self)),
+            Text::Sav => one(yixin::read_sav(body)),
+            Text::Moves if moves::is_one_game(body, self) => one(moves::read_column(body, self)),
+            Text::Moves => {
+                moves::ensure_list(body, self)?;
+                several(text, start, move |rest| Some(moves::read_line(lines::take(rest)?, &reader)))
+            }
+            Text::Bdt => several(text, start, |rest| Some(bdt::read(lines::take(rest)?))),
+            Text::Sgf => several(text, start, move |rest| sgf::read_next(rest, &reader)),
+            Text::PlayOk => several(text, start, playok::read_next),
+            Text::Json => {
+                json::ensure_lists(body)?;
+                several(text, start, json::read_next)
+            }
+        };
+        Ok(with_notes(games, notes))
+    }
+}
+
+/// The records of one file, read as they are asked for. Most formats go on after a game that has a fault.
+pub struct Records<'a>(Games<'a>);
+
+impl Records<'_> {
+    /// The record of a file that must hold just one.
+    ///
+    /// # Errors
+    /// If it cannot be read, or there are more.
+    pub fn only(mut self) -> Result<Record> {
+        let first = self.next().ok_or_else(|| malformed!("the file holds no game"))??;
+        match self.next() {
+            Some(_) => Err(malformed!("the file holds more than one game")),
+            None => Ok(first),
+        }
+    }
+}
+
+impl Iterator for Records<'_> {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+impl fmt::Debug for Records<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Records").finish_non_exhaustive()
+    }
+}
+
+type Games<'a> = Box<dyn Iterator<Item = Result<Record>> + 'a>;
+
+fn one(game: Result<Record>) -> Games<'static> {
+    Box::new(iter::once(game))
+}
+
+/// `next` takes one game from the front of what is left of the text.
+fn several(
+    mut text: String,
+    mut start: usize,
+    mut next: impl FnMut(&mut &str) -> Option<Result<Record>> + 'static,
+) -> Games<'static> {
+    Box::new(iter::from_fn(move || {
+        let mut rest = &text[start..];
+        let game = next(&mut rest);
+        start = text.len() - rest.len();
+        if game.is_none() {
+            // A caller that looks ahead need not keep the text of a large file.
+            text = String::new();
+            start = 0;
+        }
+        game
+    }))
+}
+
+/// What is noted of the whole file goes with its first game.
+fn with_notes(games: Games<'static>, mut notes: Vec<String>) -> Games<'static> {
+    Box::new(games.map(move |record| {
+        let mut record = record?;
+        record.notes.splice(..0, notes.drain(..));
+        Ok(record)
+    }))
+}
+
+fn read_rest(mut bytes: Vec<u8>, source: impl Read) -> Result<Vec<u8>> {
+    source.take((MAX_BYTES + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(RecordError::past_limit(MAX_BYTES, "bytes"));
+    }
+    bytes.shrink_to_fit();
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy)]
+enum Text {
+    Sgf,
+    Psq,
+    PlayOk,
+    Json,
+    Bdt,
+    Sav,
+    Moves,
+}
+
+impl Text {
+    /// The format that has a signature at the start of `text`.
+    fn signed(text: &str) -> Option<Self> {
+        [
+            (sgf::is_start as fn(&str) -> bool, Self::Sgf),
+            (piskvork::is_psq, Self::Psq),
+            (playok::is_start, Self::PlayOk),
+            (json::is_start, Self::Json),
+            (bdt::is_start, Self::Bdt),
+            (yixin::is_sav, Self::Sav),
+        ]
+        .into_iter()
+        .find_map(|(is_start, format)| is_start(text).then_some(format))
+    }
+}
+
+fn first_line(text: &str) -> &str {
+    lines::content(text).next().unwrap_or_default()
+}
+
+/// The text below any title, and its format.
+fn find_body(text: &str) -> Result<(&str, Text)> {
+    let starts = iter::successors(lines::first_content(text), |&(mut rest)| {
+        lines::take(&mut rest);
+        lines::first_content(rest)
+    });
+    let starts: Vec<_> = starts.take(MAX_TITLE_LINES + 1).collect();
+    // A title may name a point, as in "Opening D4", but a line of moves is no title.
+    let may_be_signed =
+        |body: &&str| Text::signed(body).is_some() || !moves::starts_with_move(first_line(body));
+    let signed =
+        starts.iter().copied().take_while(may_be_signed).find_map(|body| Some((body, Text::signed(body)?)));
+    let plain = || starts.iter().find(|&&body| moves::has_move(first_line(body)));
+    signed.or_else(|| plain().map(|&body| (body, Text::Moves))).ok_or_else(|| {
+        RecordError::NotARecord(match starts.first() {
+            Some(&start) => {
+                format!("{} is no move such as h8, and starts no known format", excerpt(first_line(start)))
+            }
+            None if text.is_empty() => "the file is empty".to_owned(),
+            None => "it holds only comments".to_owned(),
+        })
+    })
+}
