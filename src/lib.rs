@@ -44,6 +44,8 @@ mod clock;
 
 mod crc32;
 
+mod memory;
+
 mod game;
 
 pub mod record;

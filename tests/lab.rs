@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{BRAIN, matches, run, stdout, tool, tool_error};
+use common::{BRAIN, TOOL, matches, run, stdout, tool, tool_error};
 use tempfile::TempDir;
 
 fn path(folder: &TempDir, name: &str) -> String {
@@ -18,11 +18,17 @@ fn selfplay(file: &str, games: &str, seed: &str) -> String {
 #[test]
 fn a_killed_selfplay_resumes_to_the_same_games() {
     let folder = TempDir::new().unwrap();
-    let (file, weights) = (path(&folder, "a.games"), path(&folder, "a.bin"));
+    let file = path(&folder, "a.games");
+    let weights = path(&folder, "a.bin");
     selfplay(&file, "6", "1");
     let whole = fs::read(&file).unwrap();
     fs::write(&file, &whole[..whole.len() / 2 - 1]).unwrap();
-    assert!(tool_error(&["fit", &file, "-o", &weights]).contains("a.games: truncated after"));
+    let fitted = run(TOOL, &["fit", &file, "-o", &weights], b"");
+    assert!(fitted.status.success());
+    assert!(matches(
+        "warning: …a.games: skipped the last game, …cut short\n",
+        &String::from_utf8_lossy(&fitted.stderr)
+    ));
     assert!(selfplay(&file, "6", "1").contains("6 games"));
     assert_eq!(fs::read(&file).unwrap(), whole);
 }
@@ -56,6 +62,68 @@ fn merged_shards_make_weights_that_play() {
     assert_eq!(fs::read_to_string(&curve).unwrap().matches("<polyline").count(), 4);
     let output = stdout(run(BRAIN, &["--net", &network], b"START 10\nINFO max_node 500\nTURN 4,4\n"));
     assert!(matches("OK\nMESSAGE depth … n 500 …", &output), "{output}");
+}
+
+#[test]
+fn training_checks_its_outputs_first_and_replaces_no_games() {
+    let folder = TempDir::new().unwrap();
+    let [a, b, same] = ["a.games", "b.games", "same"].map(|name| path(&folder, name));
+    selfplay(&a, "2", "1");
+    selfplay(&b, "2", "2");
+    let before = fs::read(&a).unwrap();
+    // As the shell expands `-o *.games`. With so few games, any later check would fail for another cause.
+    assert!(tool_error(&["train", "-o", &a, &b]).contains("a.games: "));
+    assert!(tool_error(&["train", &a, "-o", &same, "--curve", &same]).contains("given for two outputs"));
+    assert!(tool_error(&["train", &a, "-o", &same]).contains("too few games"));
+    assert_eq!(fs::read(&a).unwrap(), before);
+}
+
+#[test]
+fn the_learning_loop_covers_every_rule_and_resumes_after_a_kill() {
+    let folder = TempDir::new().unwrap();
+    let root = path(&folder, "run");
+    let read = |name: &str| fs::read(format!("{root}/{name}")).unwrap();
+    let learn = |more: &[&str]| {
+        let small = ["--games", "1", "--nodes", "30", "--gate-games", "4", "--gate-nodes", "30"];
+        tool(&[&["learn", &root], &small[..], more].concat())
+    };
+    let report = learn(&["--generations", "1"]);
+    assert!(
+        matches("freestyle 1: …\nstandard 1: …\nrenju 1: …\ncaro 1: …since the start\n", &report),
+        "{report}"
+    );
+    assert_eq!(fs::read_dir(format!("{root}/games")).unwrap().count(), 6);
+    let lines = |more: &[&str]| {
+        let report =
+            tool(&[&["analyze", "h8i9", "--rule", "renju", "--nodes", "500", "--json"], more].concat());
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()["lines"].to_string()
+    };
+    assert!(lines(&[]).contains("score"));
+    assert_eq!(lines(&["--net", &format!("{root}/nets/renju-0000.net")]), lines(&[]));
+    assert_eq!(learn(&["--generations", "1"]), "");
+
+    let first_table = read("progress.tsv");
+    let second = ["--generations", "2", "--rule", "renju"];
+    let report = learn(&second);
+    let kept = [
+        "games/renju-15-0002.games",
+        "nets/renju-0002.net",
+        "best/renju.net",
+        "progress.tsv",
+        "progress.svg",
+    ];
+    let whole = kept.map(read);
+    // As a kill in the middle of the second generation's games leaves it.
+    fs::write(format!("{root}/progress.tsv"), first_table).unwrap();
+    fs::write(format!("{root}/{}", kept[0]), &whole[0][..whole[0].len() / 2]).unwrap();
+    fs::remove_file(format!("{root}/{}", kept[1])).unwrap();
+    assert_eq!(learn(&second), report);
+    assert!(kept.map(read) == whole);
+
+    let table = String::from_utf8(read("progress.tsv")).unwrap();
+    let accepted = table.lines().rfind(|row| row.starts_with("renju") && row.contains("accepted"));
+    let best = accepted.map_or("0", |row| row.split('\t').nth(1).unwrap());
+    assert!(read("best/renju.net") == read(&format!("nets/renju-000{best}.net")));
 }
 
 #[test]
@@ -145,8 +213,10 @@ fn a_bad_engine_forfeits_and_the_match_goes_on() {
 }
 
 #[test]
-fn tuning_prints_every_parameter_and_repeats() {
-    let tune = || tool(&["tune", "--pairs", "4", "--nodes", "200", "--size", "10"]);
-    assert!(matches("aspiration …\nvcf_nodes …", &tune()));
-    assert_eq!(tune(), tune());
+fn tuning_moves_the_parameters_and_repeats() {
+    let tune = |seed| tool(&["tune", "--pairs", "12", "--nodes", "100", "--size", "12", "--seed", seed]);
+    let tuned = tune("1");
+    assert!(matches("aspiration …\nvcf_nodes …", &tuned));
+    assert_eq!(tuned, tune("1"));
+    assert_ne!(tuned, tune("2"));
 }

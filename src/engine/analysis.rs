@@ -199,7 +199,6 @@ impl Engine {
         options: &AnalysisOptions,
         observer: &mut dyn Observer,
     ) -> Result<Analysis, GameError> {
-        #[allow(clippy::needless_update, reason = "the lab asks for more")]
         let query = Query {
             extra_lines: options.extra_lines,
             banned: options.excluded.clone(),

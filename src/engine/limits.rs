@@ -74,11 +74,6 @@ impl Limits {
         Self { reuses_table: true, ..self }
     }
 
-    /// [`Limits::reuse_table`], for the lab.
-    pub(crate) fn remembering(self) -> Self {
-        self.reuse_table()
-    }
-
     /// A host keeps the clocks, and adds `lag` to each move. Every time limit then has a reserve.
     pub(crate) fn for_host(self, lag: Duration) -> Self {
         Self { host_lag: Some(lag), ..self }

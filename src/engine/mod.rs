@@ -104,11 +104,6 @@ impl Engine {
         eval::priors(&Game::new(rule, Size::default()), &self.eval_config);
     }
 
-    /// [`Engine::clear`], for the lab.
-    pub(crate) fn forget(&mut self) {
-        self.clear();
-    }
-
     /// False if the search has no parameter of that name.
     pub(crate) fn set_parameter(&mut self, name: &str, value: i32) -> bool {
         self.tuning.set(name, value)

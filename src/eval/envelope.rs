@@ -1,7 +1,26 @@
 //! The envelope of a weight file: four letters, a version and a count as `u16`, the contents, and the
 //! CRC-32 of all that; little-endian.
 
-use anyhow::{Context, Result, ensure};
+/// Why a weight file was refused.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("not a Fivefold {0} file")]
+    OtherKind(&'static str),
+    #[error("cut short")]
+    CutShort,
+    #[error("{kind} format {version} is not known to this release")]
+    UnknownVersion { kind: &'static str, version: u16 },
+    #[error("damaged or cut short: wrong checksum")]
+    WrongChecksum,
+    #[error("damaged: {0} sets of weights")]
+    WrongCount(u16),
+    #[error("wrong length")]
+    WrongLength,
+    #[error("the network's shape is {found:?}, and this release knows only {known:?}")]
+    UnknownShape { found: [i16; 6], known: [i16; 6] },
+    #[error("its pattern weights: {0}")]
+    Patterns(Box<FileError>),
+}
 
 pub struct Envelope {
     pub magic: &'static [u8; 4],
@@ -26,21 +45,22 @@ impl Envelope {
         bytes
     }
 
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a>> {
-        ensure!(bytes.starts_with(self.magic), "not a Fivefold {} file", self.kind);
-        let (body, checksum) = bytes.split_last_chunk().context("cut short")?;
-        let (header, contents) = body.split_first_chunk::<8>().context("cut short")?;
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a>, FileError> {
+        if !bytes.starts_with(self.magic) {
+            return Err(FileError::OtherKind(self.kind));
+        }
+        let (body, checksum) = bytes.split_last_chunk().ok_or(FileError::CutShort)?;
+        let (header, contents) = body.split_first_chunk::<8>().ok_or(FileError::CutShort)?;
         let [version, count] = [4, 6].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
-        ensure!(
-            (1..=self.version).contains(&version),
-            "{} format {version} is not known to this release",
-            self.kind
-        );
-        ensure!(
-            crate::crc32::checksum(body) == u32::from_le_bytes(*checksum),
-            "damaged or cut short: wrong checksum"
-        );
-        ensure!(matches!(count, 1 | 2), "damaged: {count} sets of weights");
+        if !(1..=self.version).contains(&version) {
+            return Err(FileError::UnknownVersion { kind: self.kind, version });
+        }
+        if crate::crc32::checksum(body) != u32::from_le_bytes(*checksum) {
+            return Err(FileError::WrongChecksum);
+        }
+        if !matches!(count, 1 | 2) {
+            return Err(FileError::WrongCount(count));
+        }
         Ok(Opened { version, count: count.into(), contents })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::network::{Accumulator, Network, features};
+use super::network::{Network, NetworkEvaluator, features};
 use super::patterns::PatternEvaluator;
 use super::weights::Weights;
 use super::{MAX_VALUE, RatedMove};
@@ -40,14 +40,14 @@ impl EvalConfig {
         };
         Evaluator {
             patterns: PatternEvaluator::new(weights, position),
-            network: network.map(|network| Accumulator::new(network, self.simd, position, size)),
+            network: network.map(|network| NetworkEvaluator::new(network, self.simd, position, size)),
         }
     }
 }
 
 pub struct Evaluator {
     patterns: PatternEvaluator,
-    network: Option<Accumulator>,
+    network: Option<NetworkEvaluator>,
 }
 
 impl Evaluator {
@@ -79,10 +79,19 @@ impl Evaluator {
         threatened: bool,
         moves: &mut [RatedMove],
     ) {
-        self.patterns.rate_moves(position, threatened, moves);
-        if let Some(network) = &mut self.network {
-            let context = || features::context(position, self.patterns.value(position));
-            network.refine_priors(position, context, threatened, moves);
+        let Some(network) = &mut self.network else {
+            return self.patterns.rate_moves(position, threatened, moves);
+        };
+        if !network.has_valued(position) {
+            network.value(position, &features::context(position, self.patterns.value(position)));
+        }
+        network.rate_moves(position, &self.patterns, threatened, moves);
+    }
+
+    /// Improves the likeliest priors by a look at those moves' neighbours. Must follow [`Self::rate_moves`].
+    pub fn mix_priors<R: RuleKind>(&self, position: &Position<R>, threatened: bool, moves: &mut [RatedMove]) {
+        if let Some(network) = &self.network {
+            network.mix_priors(position, threatened, moves);
         }
     }
 }

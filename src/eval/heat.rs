@@ -30,9 +30,11 @@ pub fn point_weights(game: &Game) -> Vec<PointWeight> {
 }
 
 fn weigh<R: RuleKind>(game: &Game) -> Vec<PointWeight> {
-    let (mut position, us, network) =
-        (Position::<R>::new(game), game.to_move(), Network::embedded(game.rule()));
-    let (block, tables) = (network.patterns.block(us), layout::PRIOR[0]);
+    let mut position = Position::<R>::new(game);
+    let us = game.to_move();
+    let network = Network::embedded(game.rule());
+    let block = network.patterns.block(us);
+    let tables = layout::PRIOR[0];
     let near = position.near_cells();
     let weigh_point = |point: Point| {
         let cell = point.into();

@@ -1,4 +1,4 @@
-//! Judging positions and moves without a search.
+//! Evaluating positions and moves without a search.
 //!
 //! The search sees only [`Evaluator`]. A position knows nothing of evaluation: it logs what each move
 //! changed, and the evaluator catches up from that log when it is next asked for something.
@@ -88,9 +88,9 @@ pub fn priors(game: &Game, eval_config: &EvalConfig) -> Vec<RatedMove> {
         let mut position = Position::<R>::new(game);
         let (cells, threatened) = candidates(&mut position).unwrap_or_default();
         let mut moves: Vec<_> = cells.into_iter().map(|cell| RatedMove::new(cell, 0)).collect();
-        eval_config
-            .evaluator(&position, game.rule(), game.size())
-            .rate_moves(&position, threatened, &mut moves);
+        let mut evaluator = eval_config.evaluator(&position, game.rule(), game.size());
+        evaluator.rate_moves(&position, threatened, &mut moves);
+        evaluator.mix_priors(&position, threatened, &mut moves);
         moves
     }
     for_rule!(game.rule(), rate(game, eval_config))

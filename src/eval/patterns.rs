@@ -36,12 +36,13 @@ impl PatternEvaluator {
 
     /// The worth of the position to the side to move.
     pub fn value<R: RuleKind>(&mut self, position: &Position<R>) -> i32 {
+        let weights = &*self.weights;
         let mut sum = self.sums[self.current];
         while self.current < position.ply() {
-            for change in position.changes(self.current) {
+            for (old, new) in position.changes(self.current) {
                 for owner in Color::BOTH {
-                    let (old, new) = change.codes(owner);
-                    sum += self.weights.cell_value(new, owner) - self.weights.cell_value(old, owner);
+                    sum +=
+                        weights.cell_value(new.get(owner), owner) - weights.cell_value(old.get(owner), owner);
                 }
             }
             self.current += 1;
@@ -52,13 +53,25 @@ impl PatternEvaluator {
         ((own + i32::from(threats)) / VALUE_FINENESS).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    /// Gives each move its prior.
+    /// What gives each move its prior.
+    #[inline(always)]
+    pub fn priors<R: RuleKind>(&self, position: &Position<R>, threatened: bool) -> impl Fn(Cell) -> i32 {
+        let weights = self.weights.priors(position.side(), threatened);
+        let recent = [position.recent_move(1), position.recent_move(2)];
+        #[inline(always)]
+        move |cell| {
+            let black = weights.by_code[0][position.code(cell, Color::Black).index()];
+            let white = weights.by_code[1][position.code(cell, Color::White).index()];
+            let last = weights.by_offset[0][grid_offset(cell, recent[0])];
+            let before = weights.by_offset[1][grid_offset(cell, recent[1])];
+            i32::from(black) + i32::from(white) + i32::from(last) + i32::from(before)
+        }
+    }
+
     pub fn rate_moves<R: RuleKind>(&self, position: &Position<R>, threatened: bool, moves: &mut [RatedMove]) {
-        let block = self.weights.block(position.side());
-        let features = prior_features(position, threatened);
+        let prior = self.priors(position, threatened);
         for rated in moves {
-            let prior: i32 = features(rated.cell()).iter().map(|&feature| i32::from(block[feature])).sum();
-            *rated = RatedMove::new(rated.cell(), prior);
+            *rated = RatedMove::new(rated.cell(), prior(rated.cell()));
         }
     }
 }
@@ -78,35 +91,25 @@ pub fn threat_kinds<R: RuleKind>(position: &Position<R>) -> usize {
     kinds(position.side()) << 5 | kinds(!position.side())
 }
 
-/// The weights whose sum is a move's prior.
-#[inline]
+/// The places in a block of the weights whose sum is a move's prior.
+#[cfg(any(feature = "cli", test))]
 pub fn prior_features<R: RuleKind>(position: &Position<R>, threatened: bool) -> impl Fn(Cell) -> [usize; 4] {
-    let (us, tables) = (position.side(), layout::PRIOR[usize::from(threatened)]);
+    let us = position.side();
+    let tables = layout::PRIOR[usize::from(threatened)];
     let recent = [position.recent_move(1), position.recent_move(2)];
     move |cell| {
         [
             tables[0] + position.code(cell, us).index(),
             tables[1] + position.code(cell, !us).index(),
-            layout::OFFSET[0] + offset_class(cell, recent[0]),
-            layout::OFFSET[1] + offset_class(cell, recent[1]),
+            layout::OFFSET[0] + layout::offset_class(grid_offset(cell, recent[0])),
+            layout::OFFSET[1] + layout::offset_class(grid_offset(cell, recent[1])),
         ]
     }
 }
 
-/// Below 64, and the same for all far cells. [`Cell::NONE`] is far from every cell.
-#[inline]
-pub fn offset_class(cell: Cell, from: Cell) -> usize {
-    // Differences wrap around the grid, but no board is wide enough to bring a far cell near.
-    const ORIGIN: Cell = Cell::from_index(Cell::COUNT / 2 + 16);
-    static CLASSES: [u8; Cell::COUNT] = {
-        let (mut classes, mut index) = ([0; Cell::COUNT], 0);
-        while index < Cell::COUNT {
-            let (dx, dy) = Cell::from_index(index + ORIGIN.index()).gaps(ORIGIN);
-            let (far, near) = if dx > dy { (dx, dy) } else { (dy, dx) };
-            classes[index] = if far > 4 { 0 } else { (far * 8 + near) as u8 };
-            index += 1;
-        }
-        classes
-    };
-    usize::from(CLASSES[cell.index().wrapping_sub(from.index()) % Cell::COUNT]) % 64
+/// Offsets wrap around the grid, but no board is wide enough to bring a far cell near.
+/// [`Cell::NONE`] is far from every cell.
+#[inline(always)]
+pub fn grid_offset(cell: Cell, from: Cell) -> usize {
+    cell.index().wrapping_sub(from.index()) % Cell::COUNT
 }

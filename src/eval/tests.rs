@@ -1,18 +1,20 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::network::Network;
-use super::patterns::offset_class;
-use super::weights::Weights;
+use super::network::{Network, Shape};
+use super::patterns::{PatternEvaluator, grid_offset, prior_features};
+use super::weights::{Weights, layout};
 use super::{EvalConfig, Evaluator, RatedMove, Source};
 use crate::game::testing::{composed, lively_game, lively_move};
 use crate::game::{Color, Game, Point, Rule, Size};
 use crate::simd::Simd;
-use crate::threat::{Cell, FreestyleKind, Position, RuleKind, for_rule};
+use crate::threat::{Cell, FreestyleKind, Position, RenjuKind, RuleKind, for_rule};
 
 const NETWORK_V1: &[u8] = include_bytes!("../../tests/fixtures/v1.net");
 const NETWORK_V2: &[u8] = include_bytes!("../../tests/fixtures/v2.net");
+const NETWORK_V3: &[u8] = include_bytes!("../../tests/fixtures/v3.net");
 const PATTERNS_V1: &[u8] = include_bytes!("../../tests/fixtures/v1-patterns.bin");
 
 fn opinion<R: RuleKind>(
@@ -24,6 +26,7 @@ fn opinion<R: RuleKind>(
     // The priors reuse the value's work if it came first, so both orders must agree.
     let early = is_value_first.then(|| evaluator.value(position));
     evaluator.rate_moves(position, position.ply() % 3 == 1, &mut moves);
+    evaluator.mix_priors(position, position.ply() % 3 == 1, &mut moves);
     (early.unwrap_or_else(|| evaluator.value(position)), moves)
 }
 
@@ -52,7 +55,8 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
             }
         }
     }
-    let networks = Simd::available().map(|simd| EvalConfig { simd, source: Source::Embedded });
+    let mixing = Source::Network(Arc::new(Network::from_bytes(NETWORK_V3).unwrap()));
+    let networks = Simd::available().map(|simd| EvalConfig { simd, source: mixing.clone() });
     for eval_config in
         networks.chain([EvalConfig { source: Source::EmbeddedPatterns, ..EvalConfig::default() }])
     {
@@ -79,16 +83,38 @@ fn values_ignore_mirrors_and_the_names_of_the_colours() {
 
 #[test]
 fn offset_classes_do_not_wrap_around_the_grid() {
+    let offset_class = |cell, from| layout::offset_class(grid_offset(cell, from));
     let points: Vec<Point> = Size::new(22, 22).unwrap().points().collect();
     for &a in &points {
         assert_eq!(offset_class(a.into(), Cell::NONE), 0);
         for &b in &points {
-            let (dx, dy) = (usize::from(a.x.abs_diff(b.x)), usize::from(a.y.abs_diff(b.y)));
+            let dx = usize::from(a.x.abs_diff(b.x));
+            let dy = usize::from(a.y.abs_diff(b.y));
             assert_eq!(
                 offset_class(a.into(), b.into()),
                 if dx.max(dy) > 4 { 0 } else { 8 * dx.max(dy) + dx.min(dy) }
             );
         }
+    }
+}
+
+#[test]
+fn pattern_priors_are_the_sum_of_their_features() {
+    let rng = &mut Rng::with_seed(4);
+    let weights = Network::embedded(Rule::Renju).patterns.clone();
+    let mut game = lively_game(Rule::Renju, Size::default(), 9, rng);
+    let mut position = Position::<RenjuKind>::new(&game);
+    let evaluator = PatternEvaluator::new(weights.clone(), &position);
+    for threatened in [false, false, true, true] {
+        let block = weights.block(position.side());
+        for cell in position.empty_cells().cells() {
+            let expected: i32 =
+                prior_features(&position, threatened)(cell).iter().map(|&at| i32::from(block[at])).sum();
+            assert_eq!(evaluator.priors(&position, threatened)(cell), expected);
+        }
+        let point = lively_move(&game, rng).unwrap();
+        game.play(point).unwrap();
+        position.make(point.into());
     }
 }
 
@@ -102,49 +128,59 @@ fn sample_opinion(source: Source) -> (i32, [i32; 3]) {
 }
 
 #[test]
-fn version_1_weights_open_whole_and_mean_the_same() {
-    let (network, patterns) =
-        (Network::from_bytes(NETWORK_V1).unwrap(), Weights::from_bytes(PATTERNS_V1).unwrap());
+fn version_1_pattern_weights_open_whole_and_mean_the_same() {
+    let patterns = Weights::from_bytes(PATTERNS_V1).unwrap();
     assert!(patterns.to_bytes() == PATTERNS_V1);
     assert_eq!(sample_opinion(Source::Patterns(Arc::new(patterns))).0, 192);
+}
 
-    // Written again it is version 2: the same bytes, with zeros for the layers that it lacked.
-    let (rewritten, patterns_len) = (network.to_bytes(), network.patterns.to_bytes().len());
-    let (before, after) = NETWORK_V1[6..NETWORK_V1.len() - 4].split_at(NETWORK_V1.len() - 10 - patterns_len);
-    let zeros = vec![0; rewritten.len() - NETWORK_V1.len()];
-    assert!(rewritten[..rewritten.len() - 4] == [b"FFNN\x02\0", before, &zeros, after].concat());
-    for network in [network, Network::from_bytes(&rewritten).unwrap()] {
-        assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (423, [379, 302, -262]));
+#[test]
+fn older_networks_open_whole_and_mean_the_same() {
+    for (bytes, opinion) in [(NETWORK_V1, (423, [379, 302, -262])), (NETWORK_V2, (499, [360, 290, -282]))] {
+        let network = Network::from_bytes(bytes).unwrap();
+        // Written again it is version 3: the same bytes, with a shape, and zeros for the layers that it lacked.
+        let rewritten = network.to_bytes();
+        let contents = &bytes[8..bytes.len() - 4];
+        let (layers, patterns) = contents.split_at(contents.len() - network.patterns.to_bytes().len());
+        let header = b"FFNN\x03\0\x01\0\x04\0\x20\0\x10\0\x20\0\x20\0\x20\0";
+        let zeros = vec![0; NETWORK_V3.len() - bytes.len() - 12];
+        assert!(rewritten[..rewritten.len() - 4] == [header, layers, &zeros, patterns].concat());
+        for network in [network, Network::from_bytes(&rewritten).unwrap()] {
+            assert_eq!(sample_opinion(Source::Network(Arc::new(network))), opinion);
+        }
     }
 }
 
 #[test]
-fn version_2_networks_open_whole_and_mean_the_same() {
-    let network = Network::from_bytes(NETWORK_V2).unwrap();
-    assert!(network.to_bytes() == NETWORK_V2);
-    assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (499, [360, 290, -282]));
+fn version_3_networks_open_whole_and_mean_the_same() {
+    let network = Network::from_bytes(NETWORK_V3).unwrap();
+    assert!(network.has_mixing() && network.to_bytes() == NETWORK_V3);
+    assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (651, [418, 332, -425]));
 }
 
 #[test]
 fn damaged_weights_are_refused_by_cause() {
     let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
     let changed = |at: usize| [&NETWORK_V1[..at], &[NETWORK_V1[at] ^ 8], &NETWORK_V1[at + 1..]].concat();
-    let resealed =
-        |len: usize| [&NETWORK_V1[..len], &crate::crc32::checksum(&NETWORK_V1[..len]).to_le_bytes()].concat();
+    let resealed = |body: &[u8]| [body, &crate::crc32::checksum(body).to_le_bytes()].concat();
     assert_eq!(error(b""), "not a Fivefold network file");
     assert_eq!(error(PATTERNS_V1), "not a Fivefold network file");
     assert_eq!(error(&NETWORK_V1[..6]), "cut short");
     assert!(error(&NETWORK_V1[..5000]).contains("cut short"));
     assert!(error(&changed(4)).contains("format 9"));
     assert!(error(&changed(900)).contains("checksum"));
-    assert_eq!(error(&resealed(5000)), "wrong length");
+    assert_eq!(error(&resealed(&NETWORK_V1[..5000])), "wrong length");
+    let wider = [&NETWORK_V3[..10], &[64], &NETWORK_V3[11..NETWORK_V3.len() - 4]].concat();
+    assert!(error(&resealed(&wider)).starts_with("the network's shape is [4, 64, "));
 }
 
 #[test]
-fn the_embedded_weights_fit_a_gomocup_entry() {
-    assert!(
-        Rule::ALL.iter().map(|&rule| Network::embedded(rule).to_bytes().len()).sum::<usize>() <= 6_000_000
-    );
+fn each_rule_has_its_own_network_and_they_fit_a_gomocup_entry() {
+    let files: HashSet<_> = Rule::ALL.iter().map(|&rule| Network::embedded(rule).to_bytes()).collect();
+    assert_eq!(files.len(), 4, "only the caro rules share one");
+    assert_eq!(Network::embedded(Rule::Renju).codebook.len(), 2 * Shape::ROWS);
+    let on_disk = std::fs::read_dir("weights").unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
+    assert!(on_disk.sum::<u64>() <= 6_000_000);
 }
 
 #[test]

@@ -52,13 +52,3 @@ fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
     lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
 }
-
-/// Writes a file that no check came before.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Outputs::default().check(path, Kind::of(bytes).unwrap_or(Kind::Report))?.write(bytes)
-}
-
-/// Refuses an output that would replace one of the inputs.
-pub fn ensure_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    Outputs::new(inputs).claim(output)
-}

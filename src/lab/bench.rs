@@ -32,7 +32,9 @@ pub struct Totals {
 }
 
 pub fn run(depth: u32, mut engine: Engine) -> Result<Totals> {
-    let (mut nodes, mut time, mut signature) = (0, Duration::ZERO, crc32fast::Hasher::new());
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
+    let mut signature = crc32fast::Hasher::new();
     for (rule, side, moves) in POSITIONS {
         let game = Game::from_moves(rule, Size::new(side, side)?, &parse_moves(moves)?)?;
         engine.prepare(rule);

@@ -4,8 +4,8 @@
 //! so that a rare code inherits a sensible weight from its parts.
 
 use super::adam::{Adam, annealed, logistic_loss, softmax_loss};
-use super::games::Record;
-use super::labels;
+use super::games::{PackedRecord, Record};
+use super::labels::{self, PolicyTarget};
 use crate::arena::workers;
 use crate::eval::patterns::{prior_features, threat_kinds};
 use crate::eval::weights::{Block, VALUE_FINENESS, Weights, layout};
@@ -30,7 +30,7 @@ struct Sample {
     value_features: Vec<(u16, u16)>,
     value: f32,
     move_features: Vec<[u16; 4]>,
-    best: Option<usize>,
+    policy: PolicyTarget,
 }
 
 /// Mean cross-entropies on the held-out games.
@@ -61,18 +61,21 @@ pub fn seed_weights() -> Weights {
 pub fn fit(
     rule: Rule,
     start: &Weights,
-    records: &[Record],
+    records: &[PackedRecord],
     epochs: usize,
     seed: u64,
 ) -> (Weights, Option<Losses>) {
     let colors = &Color::BOTH[..if rule == Rule::Renju { 2 } else { 1 }];
-    let (mut training, mut held_out) = (Vec::new(), Vec::new());
+    let mut training = Vec::new();
+    let mut held_out = Vec::new();
     for record in records {
         let samples = if record.is_held_out() { &mut held_out } else { &mut training };
-        for_rule!(record.rule, add_samples(record, colors.len(), samples));
+        let record = record.unpack();
+        for_rule!(record.rule, add_samples(&record, colors.len(), samples));
     }
     let mut models: Vec<Model> = colors.iter().map(|&color| Model::new(start.block(color))).collect();
-    let (mut rng, bar) = (fastrand::Rng::with_seed(seed), workers::progress_bar(epochs * training.len()));
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let bar = workers::progress_bar(epochs * training.len());
     for epoch in 0..epochs {
         rng.shuffle(&mut training);
         for (done, batch) in training.chunks(BATCH).enumerate() {
@@ -115,7 +118,7 @@ fn add_samples<R: RuleKind>(record: &Record, blocks: usize, samples: &mut Vec<Sa
                 .iter()
                 .map(|&cell| of_move(cell).map(|feature| feature as u16))
                 .collect(),
-            best: label.best,
+            policy: label.policy,
         });
     });
 }
@@ -151,7 +154,8 @@ impl Model {
             ]
             .map(|(row, column)| row * CLASSES + column)
         });
-        let (terms, gradients) = (vec![0.0; TERMS], vec![0.0; TERMS]);
+        let terms = vec![0.0; TERMS];
+        let gradients = vec![0.0; TERMS];
         Self {
             weights: start.clone(),
             start,
@@ -169,10 +173,10 @@ impl Model {
         let (value_loss, slope) =
             logistic_loss(counted().map(|(i, count)| self.weights[i] * count).sum(), sample.value);
         counted().for_each(|(i, count)| self.gradients[i] += slope * count);
-        let prior_loss = sample.best.map(|best| {
+        let prior_loss = (!sample.policy.is_empty()).then(|| {
             let logit = |features: &[u16; 4]| features.iter().map(|&i| self.weights[usize::from(i)]).sum();
             let mut slopes: Vec<f32> = sample.move_features.iter().map(logit).collect();
-            let loss = softmax_loss(&mut slopes, best);
+            let loss = softmax_loss(&mut slopes, &sample.policy, 1.0).of_first;
             for (features, slope) in sample.move_features.iter().zip(slopes) {
                 features.iter().for_each(|&i| self.gradients[usize::from(i)] += slope);
             }

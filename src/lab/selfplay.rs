@@ -2,26 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
-use std::io::{Read, Write};
+use std::io::{Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use fastrand::Rng;
 
-use super::games::{Record, Turn, read_whole_records};
-use crate::arena::openings::{Balance, balanced};
+use super::games::{Reader, Record, RunnerUp, Turn};
+use super::player::{draw_by_prior, search};
+use super::starts::Start;
 use crate::arena::workers;
-use crate::engine::{Engine, Limits};
-use crate::eval::{self, PRIOR_UNIT};
-use crate::game::{Game, Outcome, Point, Rule, Size};
+use crate::engine::{Analysis, Engine};
+use crate::game::{Game, Outcome, Rule, Size};
 use crate::search::Score;
 
 /// A search meets mostly positions that follow a second-rate move, so the data must hold some.
-const DETOUR_CHANCE: f32 = 0.06;
-/// Above 1, so that detours are rarely just the best move again.
-const DETOUR_TEMPERATURE: f32 = 1.5;
-const OPENING_MARGIN: i32 = 200;
+const DETOUR_CHANCE: f32 = 0.08;
 /// A game is drawn at this many stones, or sooner once it has been dead level for a while.
 const MAX_STONES: usize = 200;
 const LEVEL_FROM_STONES: usize = 60;
@@ -37,14 +33,19 @@ pub struct Plan {
     pub jobs: usize,
 }
 
-/// Adds the games of `plan` that the file lacks. Returns how many games and positions it then holds.
-pub fn run(plan: &Plan, path: &Path, new_engine: impl Fn() -> Engine + Sync) -> Result<(usize, usize)> {
-    let (mut file, records) = resume(path).with_context(|| path.display().to_string())?;
-    let is_of_plan =
-        |record: &&Record| (record.seed, record.rule, record.size) == (plan.seed, plan.rule, plan.size);
-    let done: HashSet<u32> = records.iter().filter(is_of_plan).map(|record| record.index).collect();
+/// What a file holds.
+#[derive(Default)]
+pub struct Contents {
+    pub games: usize,
+    pub positions: usize,
+    /// One for each damaged stretch.
+    pub warnings: Vec<String>,
+}
+
+/// Adds the games of `plan` that the file lacks.
+pub fn run(plan: &Plan, path: &Path, new_engine: impl Fn() -> Engine + Sync) -> Result<Contents> {
+    let (mut file, mut contents, done) = resume(plan, path).with_context(|| path.display().to_string())?;
     let missing: Vec<u32> = (0..plan.games).filter(|index| !done.contains(index)).collect();
-    let mut positions = records.iter().map(|record| record.turns.len()).sum();
     let new_worker = || {
         let mut engine = new_engine();
         move |&index: &u32| play(&mut engine, plan, index)
@@ -52,59 +53,67 @@ pub fn run(plan: &Plan, path: &Path, new_engine: impl Fn() -> Engine + Sync) -> 
     workers::run(&missing, plan.jobs, new_worker, |record, bar| {
         // One write for each game, so that a kill can cut only the last.
         file.write_all(&record.to_bytes()).with_context(|| path.display().to_string())?;
-        positions += record.turns.len();
-        bar.set_message(format!("{positions} positions"));
+        contents.games += 1;
+        contents.positions += record.turns.len();
+        bar.set_message(format!("{} positions", contents.positions));
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok((records.len() + missing.len(), positions))
+    Ok(contents)
 }
 
-/// Opens the file for more games, dropping one that a kill cut short.
-fn resume(path: &Path) -> Result<(File, Vec<Record>)> {
+/// Opens the file for more games, dropping one that a kill cut short. Also gives the plan's games that it holds.
+fn resume(plan: &Plan, path: &Path) -> Result<(File, Contents, HashSet<u32>)> {
     let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-    ensure!(
-        !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)),
-        "another run is writing to it"
-    );
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    let (records, len) = read_whole_records(&bytes)?;
-    file.set_len(len as u64)?;
-    std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0))?;
-    Ok((file, records))
+    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    ensure!(!is_taken, "another run is writing to it");
+    let mut contents = Contents::default();
+    let mut done = HashSet::new();
+    let mut reader = Reader::new(&file);
+    while let Some(game) = reader.next_game()? {
+        let record = game.unpack();
+        contents.games += 1;
+        contents.positions += record.turns.len();
+        if (record.seed, record.rule, record.size) == (plan.seed, plan.rule, plan.size) {
+            done.insert(record.index);
+        }
+    }
+    contents.warnings =
+        reader.warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
+    if let Some(len) = reader.cut_at {
+        file.set_len(len)?;
+    }
+    file.seek(SeekFrom::End(0))?;
+    Ok((file, contents, done))
 }
 
 pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Record> {
     let &Plan { rule, size, seed, nodes, .. } = plan;
-    let mut rng = workers::rng_for(seed, index.into());
-    let mut game =
-        balanced(engine, rule, size, Balance { nodes: nodes / 2, margin: OPENING_MARGIN }, &mut rng)?;
+    let rng = &mut workers::rng_for(seed, index.into());
+    engine.clear();
+    let mut game = Start::draw(rng).position(engine, rule, size, rng)?;
     let mut record =
         Record { rule, size, seed, index, winner: None, opening: game.moves().to_vec(), turns: Vec::new() };
-    let limits = Limits::new().nodes(nodes).remembering();
-    engine.forget();
     while game.outcome().is_none() && !is_drawn(&game, &record.turns) {
-        let found = engine.think(&game, &limits)?;
-        let detour = (rng.f32() < DETOUR_CHANCE).then(|| detour(engine, &game, &mut rng)).flatten();
-        let turn = Turn { best: found.best, played: detour.unwrap_or(found.best), score: found.score };
-        if let Score::Win(_) = found.score {
-            record.turns.push(Turn { played: turn.best, ..turn });
+        let mut turn = turn_of(&search(engine, &game, nodes)?);
+        if let Score::Win(_) = turn.score {
+            record.turns.push(turn);
             return Ok(Record { winner: Some(game.to_move()), ..record });
         }
-        record.turns.push(turn);
+        if rng.f32() < DETOUR_CHANCE {
+            turn.played = draw_by_prior(engine, &game, rng).unwrap_or(turn.best);
+        }
         game.play(turn.played)?;
+        record.turns.push(turn);
     }
     Ok(Record { winner: game.outcome().and_then(Outcome::winner), ..record })
 }
 
-/// A move drawn by its prior, unless the move is forced.
-fn detour(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
-    let priors = eval::priors(game, &engine.eval_config);
-    // The largest of priors with Gumbel noise is a draw from their softmax.
-    let mut noise =
-        || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * DETOUR_TEMPERATURE * PRIOR_UNIT as f32;
-    let drawn = priors.iter().map(|rated| (rated.prior() + noise() as i32, rated.cell())).max();
-    drawn.map(|(_, cell)| cell.point())
+fn turn_of(found: &Analysis) -> Turn {
+    let runners_up = found.lines[1..].iter().map(|line| RunnerUp {
+        point: line.moves[0],
+        deficit: (found.score.to_raw() - line.score.to_raw()).clamp(0, u16::MAX.into()) as u16,
+    });
+    Turn { best: found.best, played: found.best, score: found.score, runners_up: runners_up.collect() }
 }
 
 fn is_drawn(game: &Game, turns: &[Turn]) -> bool {

@@ -5,17 +5,17 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
-use crate::arena::openings::{Balance, balanced};
+use super::player::play_pair;
+use super::starts::Start;
 use crate::arena::workers;
 use crate::engine::{Engine, Limits};
-use crate::game::{Color, Game, Outcome, Rule, Size};
-use crate::search::{Params, Score};
+use crate::game::{Rule, Size};
+use crate::search::Params;
 
 /// The nudge, as a share of a parameter's range.
 const NUDGE: f32 = 0.15;
 /// The step for a pair won twice, as a share of the nudge. It falls to a third by the end.
 const STEP: f32 = 0.03;
-const DRAW_AT: usize = 120;
 
 pub struct Plan {
     pub rule: Rule,
@@ -45,13 +45,10 @@ pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i3
                     engine.tuning.set(tunable.name, (value + sign * nudge).round() as i32);
                 }
             }
-            let balance = Balance { nodes: 4000, ..Balance::FOR_MATCHES };
-            let opening = balanced(&mut engines[0], plan.rule, plan.size, balance, &mut rng)?;
-            let mut lead = 0.0;
-            for color in Color::BOTH {
-                let winner = play(&mut engines, color, opening.clone(), &plan.limits)?;
-                lead += winner.map_or(0.0, |winner| if winner == color { 0.5 } else { -0.5 });
-            }
+            engines[0].clear();
+            let opening = Start::Balanced.position(&mut engines[0], plan.rule, plan.size, &mut rng)?;
+            let [as_black, as_white] = play_pair(&mut engines, &opening, &plan.limits)?;
+            let lead = (as_black + as_white) as f32 / 2.0 - 1.0;
             let step = STEP * lead / (1.0 + 2.0 * pair as f32 / plan.pairs as f32);
             for ((tunable, value), nudge) in Params::TUNABLES.iter().zip(lock().iter_mut()).zip(&nudges) {
                 *value = (*value + step * nudge).clamp(tunable.min as f32, tunable.max as f32);
@@ -63,17 +60,4 @@ pub fn run(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<i3
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(lock().iter().map(|value| value.round() as i32).collect())
-}
-
-/// The winner, with the first engine playing `first`. A proven win ends the game.
-fn play(engines: &mut [Engine; 2], first: Color, mut game: Game, limits: &Limits) -> Result<Option<Color>> {
-    engines.iter_mut().for_each(Engine::forget);
-    while game.outcome().is_none() && game.moves().len() < DRAW_AT {
-        let found = engines[usize::from(game.to_move() != first)].think(&game, limits)?;
-        if let Score::Win(_) = found.score {
-            return Ok(Some(game.to_move()));
-        }
-        game.play(found.best)?;
-    }
-    Ok(game.outcome().and_then(Outcome::winner))
 }

@@ -34,7 +34,9 @@ impl<R: RuleKind> Searcher<'_, R> {
         depth: Depth,
         kind: NodeKind,
     ) -> i32 {
-        let (ply, key, params) = (self.ply(), self.position.key(), self.shared.params);
+        let ply = self.ply();
+        let key = self.position.key();
+        let params = self.shared.params;
         let entry = self.shared.table.probe(key, ply);
         let enough = self.settling_depth(depth);
         if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, enough)) {
@@ -46,7 +48,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         self.extend_line(best);
         if score < beta && !self.stopped {
             let reduction = if is_loss(score) { 0 } else { params.second_block_reduction };
-            let (floor, reduced) = (alpha.max(score), (full - reduction).max(full.min(1)));
+            let floor = alpha.max(score);
+            let reduced = (full - reduction).max(full.min(1));
             let other_score = self.after(other, |next| {
                 let glance =
                     (reduced < full).then(|| -next.search(-floor - 1, -floor, reduced, NodeKind::Cut));
@@ -78,7 +81,8 @@ impl<R: RuleKind> Searcher<'_, R> {
             || (table_move != first && {
                 let mut rated = [first, second].map(|cell| RatedMove::new(cell, 0));
                 self.evaluator.rate_blocks(&self.position, &mut rated);
-                let (side, weight) = (self.position.side(), self.shared.params.history_weight);
+                let side = self.position.side();
+                let weight = self.shared.params.history_weight;
                 let prior =
                     |rated: RatedMove| rated.prior() + self.shared.history.bonus(side, rated.cell(), weight);
                 prior(rated[1]) > prior(rated[0])
@@ -87,7 +91,7 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 }
 
-/// Past the horizon nothing is given back.
+/// In quiescence nothing is given back.
 fn extended(depth: Depth, extension: Depth) -> Depth {
     if depth > 0 { depth + extension } else { depth }
 }

@@ -30,7 +30,7 @@ pub(super) struct MoveLoop {
 impl MoveLoop {
     pub fn new(cells: CellSet, node: &Node, params: &Params) -> Self {
         Self {
-            picker: Picker::new(cells, node.threatened, node.table_move),
+            picker: Picker::new(cells, node),
             move_limit: node.move_limit(params),
             gap_limit: node.gap_limit(params),
             count: 0,

@@ -24,7 +24,8 @@ impl<R: RuleKind> Searcher<'_, R> {
             return 0;
         }
         // No line from here can beat a quicker result that is already known.
-        let (alpha, beta) = (alpha.max(loss_at(ply + 2)), beta.min(win_at(ply + 3)));
+        let alpha = alpha.max(loss_at(ply + 2));
+        let beta = beta.min(win_at(ply + 3));
         if alpha >= beta {
             alpha
         } else if self.position.has(!self.position.side(), Threat::Five) {
@@ -32,7 +33,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         } else if depth <= 0 {
             self.quiescence(alpha, beta)
         } else {
-            let (table_move, excluded) = (Cell::NONE, Cell::NONE);
+            let table_move = Cell::NONE;
+            let excluded = Cell::NONE;
             let node =
                 Node { alpha, beta, depth, kind, improving: false, threatened: false, table_move, excluded };
             if self.shared.claims.is_some() { self.shared_interior(node) } else { self.interior(node) }
@@ -40,7 +42,9 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 
     pub(super) fn interior(&mut self, mut node: Node) -> i32 {
-        let (ply, key, params) = (self.ply(), self.position.key(), self.shared.params);
+        let ply = self.ply();
+        let key = self.position.key();
+        let params = self.shared.params;
         let entry = self.shared.table.probe(key, ply);
         let enough = self.settling_depth(node.depth);
         if let Some(entry) =
@@ -147,10 +151,13 @@ impl<R: RuleKind> Searcher<'_, R> {
         defences: Option<&Defences>,
         table_move_extension: Depth,
     ) -> (i32, Cell) {
-        let (ply, params) = (self.ply(), self.shared.params);
+        let ply = self.ply();
+        let params = self.shared.params;
         let cells = defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells);
         let mut move_loop = MoveLoop::new(cells, &node, params);
-        let (mut best_score, mut best, mut tried) = (-INFINITY, Cell::NONE, ArrayVec::<Cell, 16>::new());
+        let mut best_score = -INFINITY;
+        let mut best = Cell::NONE;
+        let mut tried = ArrayVec::<Cell, 16>::new();
         loop {
             let (candidate, count) = match move_loop.next(self, &node, is_loss(best_score)) {
                 Next::Move(candidate, count) => (candidate, count),

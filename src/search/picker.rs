@@ -2,6 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use super::Depth;
+use super::pruning::Node;
 use super::searcher::Searcher;
 use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::game::Size;
@@ -33,19 +35,21 @@ pub(super) struct Picker {
     table_move: Cell,
     cells: CellSet,
     threatened: bool,
+    depth: Depth,
     best: RatedMove,
     /// Those above this have been handed out.
     taken: RatedMove,
 }
 
 impl Picker {
-    /// `cells` are the defences if `threatened`, and otherwise the cells near the stones.
-    pub fn new(cells: CellSet, threatened: bool, table_move: Cell) -> Self {
+    /// `cells` are the defences if the node is threatened, and otherwise the cells near the stones.
+    pub fn new(cells: CellSet, node: &Node) -> Self {
         Self {
             stage: Stage::TableMove,
-            table_move,
+            table_move: node.table_move,
             cells,
-            threatened,
+            threatened: node.threatened,
+            depth: node.depth,
             best: RatedMove::LEAST,
             taken: RatedMove::LEAST,
         }
@@ -64,7 +68,7 @@ impl Picker {
                     }
                 }
                 Stage::Generate => {
-                    self.best = searcher.rate(&self.cells, self.threatened);
+                    self.best = searcher.rate(&self.cells, self.threatened, self.depth);
                     self.stage = Stage::Rated;
                 }
                 Stage::Rated => match self.take(&searcher.plies[ply].moves, searcher.shared.eval_config.simd)
@@ -113,14 +117,22 @@ impl Task for BestBelow<'_> {
 
 impl<R: RuleKind> Searcher<'_, R> {
     /// Fills this ply's move list with `cells` and their priors, and returns the best.
-    pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool) -> RatedMove {
-        let (side, ply, params) = (self.position.side(), self.ply(), self.shared.params);
+    pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool, depth: Depth) -> RatedMove {
+        let side = self.position.side();
+        let ply = self.ply();
+        let params = self.shared.params;
         let state = &mut self.plies[ply];
         state.moves.clear();
         cells.for_each(|cell| state.moves.push(RatedMove::new(cell, 0)));
         self.evaluator.rate_moves(&self.position, threatened, &mut state.moves);
-        let (killer, killer_bonus, weight) = (state.killer, params.killer_bonus, params.history_weight);
-        let (history, mut best) = (&*self.shared.history, RatedMove::LEAST);
+        if depth >= params.mixing_depth {
+            self.evaluator.mix_priors(&self.position, threatened, &mut state.moves);
+        }
+        let killer = state.killer;
+        let killer_bonus = params.killer_bonus;
+        let weight = params.history_weight;
+        let history = &*self.shared.history;
+        let mut best = RatedMove::LEAST;
         for rated in &mut state.moves {
             let cell = rated.cell();
             *rated =

@@ -9,7 +9,7 @@ use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
 use super::work_sharing::Postponed;
 use super::{Depth, PLY, Query, Score, SearchResult, Variation};
-use crate::eval::VALUE_UNIT;
+use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
 use crate::game::Game;
 use crate::threat::{Cell, RuleKind, Threat, for_rule};
 
@@ -23,15 +23,19 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
     searcher.plies[0].eval = searcher.evaluate();
     let (moves, threatened) = searcher.root_moves(game, query);
     let lines = moves.len().min(query.extra_lines.saturating_add(1));
-    let mut root = Root { searcher, moves, lines, threatened, depth: 1 };
+    let mut root = Root { searcher, moves, lines, threatened, prunes: query.prunes_root, depth: 1 };
     root.deepen();
-    findings(&root.moves, lines, &root.counts())
+    let mut result = search_result(&root.moves, lines, &root.counts());
+    result.lines.extend(root.runners_up(query.runners_up));
+    result
 }
 
 /// Iterations spent looking for a quicker win, or a longer defence, once the result is proven.
 const ITERATIONS_AFTER_PROOF: u32 = 8;
 /// The last move standing is played at once only above this score; below it, it may be the quickest loss.
 const HOPELESS: i32 = -3 * VALUE_UNIT;
+/// How much less likely a move may be than elsewhere in the tree before a pruning root skips it.
+const ROOT_GAP_MARGIN: i32 = PRIOR_UNIT;
 
 struct Root<'a, R> {
     searcher: Searcher<'a, R>,
@@ -40,6 +44,7 @@ struct Root<'a, R> {
     /// How many of them need an exact score.
     lines: usize,
     threatened: bool,
+    prunes: bool,
     /// Of the last whole iteration.
     depth: u32,
 }
@@ -49,13 +54,16 @@ impl<R: RuleKind> Root<'_, R> {
         let Some(first) = self.moves.first().filter(|first| self.lines > 1 || first.score < win_at(3)) else {
             return;
         };
-        let (mut stable_for, mut proven_for, mut average) = (0, 0, first.score);
+        let mut stable_for = 0;
+        let mut proven_for = 0;
+        let mut average = first.score;
         for depth in 1..=self.searcher.shared.budget.depth {
             let previous = self.moves[0].candidate.cell;
             if !self.iterate(depth) {
                 break;
             }
-            let (best, lines) = (&self.moves[0], &self.moves[..self.lines]);
+            let best = &self.moves[0];
+            let lines = &self.moves[..self.lines];
             stable_for = if best.candidate.cell == previous { stable_for + 1 } else { 0 };
             proven_for = if lines.iter().all(|line| is_proven(line.score)) { proven_for + 1 } else { 0 };
             let best_share = best.nodes as f32 / self.searcher.nodes.max(1) as f32;
@@ -88,9 +96,27 @@ impl<R: RuleKind> Root<'_, R> {
             self.moves[..=line].sort_by_key(|root_move| Reverse(root_move.score));
         }
         self.depth = depth;
+        let best = self.moves[0].score;
+        for root_move in &mut self.moves {
+            root_move.deficit = (!is_proven(root_move.latest_score)).then(|| best - root_move.latest_score);
+        }
         let counts = self.counts();
-        self.searcher.shared.observer.progress(&|| findings(&self.moves, self.lines, &counts));
+        self.searcher.shared.observer.progress(&|| search_result(&self.moves, self.lines, &counts));
         true
+    }
+
+    /// The `count` moves after the reported lines that fell least short of the best.
+    fn runners_up(&self, count: usize) -> Vec<Variation> {
+        let Some(best) = self.moves.first().filter(|best| !is_proven(best.score)) else { return Vec::new() };
+        let others = self.moves[self.lines..].iter().filter(|other| !other.is_refuted);
+        let mut deficits: Vec<(i32, Cell)> =
+            others.filter_map(|other| Some((other.deficit?, other.candidate.cell))).collect();
+        deficits.sort_unstable();
+        let variation = |(deficit, cell): (i32, Cell)| Variation {
+            score: Score::Estimate(best.score - deficit),
+            moves: vec![cell.point()],
+        };
+        deficits.into_iter().take(count).map(variation).collect()
     }
 
     /// Whether there is nothing left to choose between.
@@ -105,7 +131,8 @@ impl<R: RuleKind> Root<'_, R> {
         let guess = self.moves[first].score;
         let mut width =
             if depth < 4 || is_proven(guess) { 2 * INFINITY } else { self.searcher.shared.params.aspiration };
-        let (mut alpha, mut beta) = ((guess - width).max(-INFINITY), (guess + width).min(INFINITY));
+        let mut alpha = (guess - width).max(-INFINITY);
+        let mut beta = (guess + width).min(INFINITY);
         loop {
             let score = self.search_moves(first, alpha, beta, depth as Depth * PLY);
             width = if is_proven(score) { 2 * INFINITY } else { width * 2 };
@@ -131,7 +158,13 @@ impl<R: RuleKind> Root<'_, R> {
             table_move: Cell::NONE,
             excluded: Cell::NONE,
         };
-        let (mut best_score, mut postponed) = (-INFINITY, Postponed::default());
+        let gap_limit = if self.prunes {
+            node.gap_limit(self.searcher.shared.params) + ROOT_GAP_MARGIN
+        } else {
+            i32::MAX
+        };
+        let mut best_score = -INFINITY;
+        let mut postponed = Postponed::default();
         let mut unseen = (first..self.moves.len()).zip(1..).peekable();
         loop {
             let (at, count) = if let Some((candidate, count)) =
@@ -142,7 +175,11 @@ impl<R: RuleKind> Root<'_, R> {
             } else {
                 let Some((at, count)) = unseen.next() else { break };
                 let is_hopeless = self.moves[at].is_refuted && !is_loss(node.alpha) && at > first;
-                if is_hopeless || postponed.keeps(&self.searcher, &node, self.moves[at].candidate, count) {
+                let is_unlikely = self.moves[at].candidate.gap > gap_limit && !is_loss(best_score);
+                if is_hopeless
+                    || is_unlikely
+                    || postponed.keeps(&self.searcher, &node, self.moves[at].candidate, count)
+                {
                     continue;
                 }
                 (at, count)
@@ -151,6 +188,7 @@ impl<R: RuleKind> Root<'_, R> {
             let root_move = &mut self.moves[at];
             // A proof from an earlier iteration stands, even if this one prunes its way past it.
             let score = if is_win(root_move.score) { found.max(root_move.score) } else { found };
+            root_move.latest_score = score;
             root_move.is_refuted |= is_loss(score);
             best_score = best_score.max(score);
             if score > node.alpha {
@@ -170,7 +208,8 @@ impl<R: RuleKind> Root<'_, R> {
 
     /// The score of the move `at`, the `count`th tried, with its bonus. `None` if the search was stopped.
     fn search_move(&mut self, at: usize, count: i32, node: &Node) -> Option<i32> {
-        let (searcher, root_move) = (&mut self.searcher, &mut self.moves[at]);
+        let searcher = &mut self.searcher;
+        let root_move = &mut self.moves[at];
         if searcher.position.threat(root_move.candidate.cell, searcher.position.side()) == Threat::Five {
             searcher.plies[1].line.clear();
             return Some(win_at(1));
@@ -184,7 +223,8 @@ impl<R: RuleKind> Root<'_, R> {
     }
 
     fn counts(&self) -> SearchResult {
-        let (depth, nodes) = (self.depth, self.searcher.nodes);
+        let depth = self.depth;
+        let nodes = self.searcher.nodes;
         SearchResult {
             depth,
             deepest: depth.max(self.searcher.deepest as u32),
@@ -198,7 +238,7 @@ fn shifted(score: i32, amount: i32) -> i32 {
     if is_proven(score) { score } else { score + amount }
 }
 
-fn findings(moves: &[RootMove], lines: usize, counts: &SearchResult) -> SearchResult {
+fn search_result(moves: &[RootMove], lines: usize, counts: &SearchResult) -> SearchResult {
     let variation = |root_move: &RootMove| Variation {
         score: Score::from_raw(shifted(root_move.score, -root_move.bonus)),
         moves: root_move.line.iter().map(|cell| cell.point()).collect(),

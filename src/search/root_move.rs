@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::Depth;
 use super::picker::Candidate;
-use super::score::win_at;
+use super::score::{INFINITY, win_at};
 use super::searcher::{Line, Searcher};
 use crate::game::{Game, Point};
 use crate::threat::{CellSet, RuleKind, Threat};
@@ -17,6 +18,10 @@ pub struct Query {
     pub banned: Vec<Point>,
     /// Seeds a small bonus for each move, so that equal moves take turns.
     pub variety_seed: Option<u64>,
+    /// Skip unlikely moves at the root too. A search of a few hundred nodes would spend most of them there.
+    pub prunes_root: bool,
+    /// Also report this many of the next best moves, each with an upper bound for its score. They cost no nodes.
+    pub runners_up: usize,
 }
 
 /// The largest bonus: two points in a hundred of the win rate.
@@ -27,6 +32,10 @@ pub(super) struct RootMove {
     /// From the last time that it was best, its bonus included.
     pub score: i32,
     pub bonus: i32,
+    /// From the last time that it was searched; an upper bound unless it was best.
+    pub latest_score: i32,
+    /// How far that lay below the best score in the last whole iteration.
+    pub deficit: Option<i32>,
     pub line: Line,
     pub nodes: u64,
     pub is_refuted: bool,
@@ -35,7 +44,8 @@ pub(super) struct RootMove {
 impl<R: RuleKind> Searcher<'_, R> {
     /// The legal moves worth a search, likeliest first, and whether a threat narrowed them.
     pub(super) fn root_moves(&mut self, game: &Game, query: &Query) -> (Vec<RootMove>, bool) {
-        let (empty, mut banned) = (*self.position.empty_cells(), CellSet::default());
+        let empty = *self.position.empty_cells();
+        let mut banned = CellSet::default();
         banned.extend(
             query.banned.iter().filter(|&&point| game.size().contains(point)).map(|&point| point.into()),
         );
@@ -65,7 +75,8 @@ impl<R: RuleKind> Searcher<'_, R> {
 
     /// The only moves worth a look, if the position narrows them.
     fn forced_cells(&mut self, game: &Game, banned: &CellSet) -> Option<CellSet> {
-        let (position, us) = (&mut self.position, game.to_move());
+        let position = &mut self.position;
+        let us = game.to_move();
         if let Some(five) = position.cells_with(us, Threat::Five).without(banned).first() {
             Some(CellSet::of(five))
         } else if position.has(!us, Threat::Five) {
@@ -83,7 +94,7 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 
     fn legal_root_moves(&mut self, cells: &CellSet, threatened: bool) -> Vec<RootMove> {
-        self.rate(cells, threatened);
+        self.rate(cells, threatened, Depth::MAX);
         let mut rated = self.plies[0].moves.to_vec();
         rated.retain(|rated| !self.is_foul(rated.cell()));
         rated.sort_by_key(|&rated| Reverse(rated));
@@ -91,6 +102,8 @@ impl<R: RuleKind> Searcher<'_, R> {
             candidate: Candidate { cell: each.cell(), gap: rated[0].prior() - each.prior() },
             score: self.plies[0].eval,
             bonus: 0,
+            latest_score: -INFINITY,
+            deficit: None,
             line: Line::from_iter([each.cell()]),
             nodes: 0,
             is_refuted: false,

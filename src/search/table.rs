@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::seen_from;
 use super::{Depth, PLY};
+use crate::memory::{HUGE_PAGE_BYTES, advise_huge_pages, prefetch};
 use crate::threat::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +70,6 @@ fn read([check, data]: &Slot, key: u64) -> Option<u64> {
 /// A bucket fills one cache line.
 const BUCKET_SLOTS: usize = 4;
 const BUCKET_BYTES: usize = BUCKET_SLOTS * size_of::<Slot>();
-const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 pub struct TranspositionTable {
     /// Allocated as zeros, so that a large table's pages cost neither time nor memory until they are used.
@@ -92,7 +92,6 @@ impl TranspositionTable {
         let slots = bytemuck::try_zeroed_slice_box::<Slot>(length + alignment / size_of::<Slot>()).ok()?;
         let padding = slots.as_ptr().addr().wrapping_neg() % alignment;
         let first = padding / size_of::<Slot>();
-        #[cfg(target_os = "linux")]
         if has_huge_pages {
             advise_huge_pages(&slots[first..first + length]);
         }
@@ -121,14 +120,7 @@ impl TranspositionTable {
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let bucket = self.slots.as_ptr().wrapping_add(self.bucket_start(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 has SSE, and a prefetch has no effect that a program can see.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(bucket.cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = bucket;
+        prefetch(self.slots.as_ptr().wrapping_add(self.bucket_start(key)));
     }
 
     /// Proven scores go in and come out counted from the root, which lies `ply` moves back.
@@ -164,21 +156,6 @@ impl TranspositionTable {
         let searches_ago = Depth::from(self.age.wrapping_sub((data >> 56) as u8));
         let is_empty = data == 0;
         if is_empty { Depth::MIN } else { Entry::unpack(data).depth - searches_ago * DEPTH_LOST_PER_SEARCH }
-    }
-}
-
-/// Probes land anywhere, so with small pages most would also miss the TLB. A refusal only costs speed.
-#[cfg(target_os = "linux")]
-fn advise_huge_pages(slots: &[Slot]) {
-    use std::ffi::{c_int, c_void};
-
-    const MADV_HUGEPAGE: c_int = 14;
-    unsafe extern "C" {
-        fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
-    }
-    // SAFETY: the range lies in a live allocation, and this advice changes neither its contents nor its validity.
-    unsafe {
-        madvise(slots.as_ptr().cast_mut().cast(), size_of_val(slots), MADV_HUGEPAGE);
     }
 }
 

@@ -1,33 +1,82 @@
 //! Vector kernels, chosen at run time. All give the same results: sums wrap, so their order is free.
 //!
-//! A [`Task`] is compiled once for each instruction set. Plain loops inside it are vectorised by the
-//! compiler; only the multiply-add of pairs, which it does not find reliably, is spelled out.
+//! A [`Task`] is compiled once for each instruction set. The compiler vectorises plain loops inside it too, but
+//! not reliably, so the hot ones use the operations of a [`Kernel`].
 
+#[cfg(test)]
+mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::array::from_fn;
+
 /// Sixteen running sums.
 pub type Sums = [i32; 16];
+pub type Lanes = [i16; 32];
+pub type Floats = [f32; 16];
 
-/// Proof that the processor has an instruction set, and the one operation written for it.
+/// Proof that the processor has an instruction set, and operations on each lane. The bodies here define them.
 pub trait Kernel: Copy {
     /// Adds `a[2i] * b[2i] + a[2i + 1] * b[2i + 1]` to each `sums[i]`.
-    fn add_pair_products(self, sums: Sums, a: &[i16; 32], b: &[i16; 32]) -> Sums;
+    #[inline(always)]
+    fn add_pair_products(self, sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
+        let product = |at: usize| i32::from(a[at]) * i32::from(b[at]);
+        from_fn(|i| sums[i].wrapping_add(product(2 * i).wrapping_add(product(2 * i + 1))))
+    }
+
+    #[inline(always)]
+    fn add(self, a: Lanes, b: Lanes) -> Lanes {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Lanes, b: Lanes) -> Lanes {
+        from_fn(|i| a[i].wrapping_sub(b[i]))
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, a: Lanes, b: Lanes) -> Lanes {
+        from_fn(|i| a[i].saturating_add(b[i]))
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: Lanes, b: Lanes) -> Lanes {
+        from_fn(|i| a[i].wrapping_mul(b[i]))
+    }
+
+    /// The product over 2^15, to the nearest.
+    #[inline(always)]
+    fn multiply_rounded(self, a: Lanes, b: Lanes) -> Lanes {
+        from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
+    }
+
+    #[inline(always)]
+    fn rectify(self, a: Lanes) -> Lanes {
+        from_fn(|i| a[i].max(0))
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: &[i8; 32]) -> Lanes {
+        from_fn(|i| bytes[i].into())
+    }
+
+    /// `a * b + c`, rounded once.
+    #[inline(always)]
+    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
+        from_fn(|i| a[i].mul_add(b[i], c[i]))
+    }
+
+    /// `values` where `tests` is above zero, and zero elsewhere.
+    #[inline(always)]
+    fn where_positive(self, tests: Floats, values: Floats) -> Floats {
+        from_fn(|i| if tests[i] > 0.0 { values[i] } else { 0.0 })
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
-impl Kernel for Portable {
-    #[inline(always)]
-    fn add_pair_products(self, mut sums: Sums, a: &[i16; 32], b: &[i16; 32]) -> Sums {
-        for (i, sum) in sums.iter_mut().enumerate() {
-            let product = |at: usize| i32::from(a[at]) * i32::from(b[at]);
-            *sum = sum.wrapping_add(product(2 * i).wrapping_add(product(2 * i + 1)));
-        }
-        sums
-    }
-}
+impl Kernel for Portable {}
 
 /// Work to compile for each instruction set. Mark `run`, and all that it calls, `#[inline(always)]`.
 pub trait Task {
@@ -84,35 +133,5 @@ impl Simd {
 impl Default for Simd {
     fn default() -> Self {
         Self::available().last().unwrap_or(Self(Choice::Portable))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    struct Products(Sums, [i16; 32], [i16; 32]);
-
-    impl Task for Products {
-        type Output = Sums;
-        fn run(self, kernel: impl Kernel) -> Sums {
-            kernel.add_pair_products(self.0, &self.1, &self.2)
-        }
-    }
-
-    #[test]
-    fn every_kernel_matches_wide_arithmetic() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let sums: Sums = std::array::from_fn(|_| rng.i32(..));
-            let [a, b] =
-                [(); 2].map(|()| std::array::from_fn(|_| if rng.bool() { i16::MIN } else { rng.i16(..) }));
-            let product = |at: usize| i64::from(a[at]) * i64::from(b[at]);
-            let expected =
-                std::array::from_fn(|i| (i64::from(sums[i]) + product(2 * i) + product(2 * i + 1)) as i32);
-            for simd in Simd::available() {
-                assert_eq!(simd.run(Products(sums, a, b)), expected, "{}", simd.name());
-            }
-        }
     }
 }

@@ -22,6 +22,39 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Diagonal, Self::AntiDiagonal];
+
+    /// Spelled out, so that each line's shifts and strides are constants in an inlined `visit`.
+    #[inline(always)]
+    pub fn for_each(mut visit: impl FnMut(Self)) {
+        visit(Self::Row);
+        visit(Self::Column);
+        visit(Self::Diagonal);
+        visit(Self::AntiDiagonal);
+    }
+
+    /// How far one step is in the grid.
+    #[inline(always)]
+    pub const fn stride(self) -> isize {
+        const ROW: isize = STRIDE as isize;
+        [1, ROW, 1 + ROW, 1 - ROW][self as usize]
+    }
+}
+
+/// Visits each distance along a line but 0, within a `reach` of 4 or 5. Spelled out, as [`Direction::for_each`] is.
+#[inline(always)]
+pub fn for_each_distance(reach: usize, mut visit: impl FnMut(isize)) {
+    visit(-4);
+    visit(-3);
+    visit(-2);
+    visit(-1);
+    visit(1);
+    visit(2);
+    visit(3);
+    visit(4);
+    if reach == 5 {
+        visit(-5);
+        visit(5);
+    }
 }
 
 impl Cell {
@@ -51,10 +84,7 @@ impl Cell {
     }
 
     pub const fn step(self, direction: Direction, count: isize) -> Self {
-        const ROW: isize = STRIDE as isize;
-        const STRIDES: [isize; 4] = [1, ROW, 1 + ROW, 1 - ROW];
-        let stride = STRIDES[direction as usize];
-        Self((self.0 as isize + stride * count) as u16)
+        Self((self.0 as isize + direction.stride() * count) as u16)
     }
 
     /// The columns and rows between two cells.
@@ -87,8 +117,11 @@ const NEIGHBOURHOODS: [[u64; 4]; 2] = {
     let mut words = [[0; 4]; 2];
     let mut i = 0;
     while i < 2 * 49 {
-        let (parity, x, y): (usize, usize, usize) = (i / 49, i % 7, i % 49 / 7);
-        let (dx, dy) = (x.abs_diff(3), y.abs_diff(3));
+        let parity: usize = i / 49;
+        let x: usize = i % 7;
+        let y: usize = i % 49 / 7;
+        let dx = x.abs_diff(3);
+        let dy = y.abs_diff(3);
         if (dx <= 2 && dy <= 2) || dx == 0 || dy == 0 || dx == dy {
             let bit = (y + parity) * STRIDE + x;
             words[parity][bit / 64] |= 1 << (bit % 64);
@@ -184,7 +217,8 @@ impl Iterator for Cells {
     fn next(&mut self) -> Option<Cell> {
         if self.word == 0 {
             let at = take_lowest_bit(&mut self.unread)? % WORDS;
-            (self.word, self.base) = (self.words[at], at * 64);
+            self.word = self.words[at];
+            self.base = at * 64;
         }
         let bit = self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
@@ -192,8 +226,14 @@ impl Iterator for Cells {
     }
 }
 
-#[inline]
-pub(super) fn take_lowest_bit(bits: &mut u32) -> Option<usize> {
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || take_lowest_bit(&mut bits))
+}
+
+#[inline(always)]
+fn take_lowest_bit(bits: &mut u32) -> Option<usize> {
     let lowest = (*bits != 0).then(|| bits.trailing_zeros() as usize)?;
     *bits &= *bits - 1;
     Some(lowest)

@@ -108,7 +108,8 @@ impl Classifier {
         if self.wins(window) {
             return LineClass::Five;
         }
-        let (has_fouls, length) = (self.rule.has_fouls(self.color), run(window).0);
+        let has_fouls = self.rule.has_fouls(self.color);
+        let length = run(window).0;
         if has_fouls && length > 5 {
             return LineClass::Foul;
         }

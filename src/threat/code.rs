@@ -2,20 +2,41 @@
 
 use super::LineClass;
 use super::cell::Direction;
+use crate::game::Color;
 
 /// The four line classes of one cell for one colour, four bits each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Classes(pub u16);
 
 impl Classes {
+    /// One colour's classes from a byte for each line, with Black's in its low four bits.
+    #[inline(always)]
+    pub(super) fn from_pairs(pairs: u32, color: Color) -> Self {
+        // The multiplication gathers the four classes in the high half.
+        let own = pairs & 0x0F0F_0F0F << (4 * color.index());
+        Self((own.wrapping_mul(0x1_0010 >> (4 * color.index())) >> 16) as u16)
+    }
+
+    /// The lines lie as [`Classes::from_pairs`] leaves them.
+    #[inline(always)]
+    fn shift(direction: Direction) -> usize {
+        [0, 8, 4, 12][direction as usize]
+    }
+
     #[inline]
     pub fn get(self, direction: Direction) -> LineClass {
-        LineClass::from_bits(u32::from(self.0) >> (4 * direction as usize))
+        LineClass::from_bits(u32::from(self.0) >> Self::shift(direction))
+    }
+
+    /// The number of one line's class.
+    #[inline]
+    pub fn bits(self, direction: Direction) -> u8 {
+        (self.0 >> Self::shift(direction)) as u8 & 15
     }
 
     #[inline]
     pub fn with(self, direction: Direction, class: LineClass) -> Self {
-        let shift = 4 * direction as usize;
+        let shift = Self::shift(direction);
         Self(self.0 & !(15 << shift) | (class as u16) << shift)
     }
 
@@ -73,7 +94,8 @@ impl Threat {
 
     fn of(classes: [LineClass; 4], has_fouls: bool) -> Self {
         let count = |test: fn(LineClass) -> bool| classes.into_iter().filter(|&class| test(class)).count();
-        let (fours, threes) = (count(LineClass::is_four), count(LineClass::is_open_three));
+        let fours = count(LineClass::is_four);
+        let threes = count(LineClass::is_open_three);
         if classes.contains(&LineClass::Five) {
             Self::Five
         } else if classes.contains(&LineClass::Foul) || (has_fouls && fours > 1) {

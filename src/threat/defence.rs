@@ -57,11 +57,13 @@ impl<R: RuleKind> Position<R> {
     /// The answers to winning fours and four-threes, or `None` if there are none to answer.
     /// Neither side may be able to make five.
     pub fn defences(&mut self) -> Option<Defences> {
-        let (us, them) = (self.side(), !self.side());
+        let us = self.side();
+        let them = !self.side();
         if !self.has(them, Threat::WinningFour) && !self.has(them, Threat::FourThree) {
             return None;
         }
-        let (mut cells, mut plies) = (*self.empty_cells(), None);
+        let mut cells = *self.empty_cells();
+        let mut plies = None;
         for cell in self.cells_with(them, Threat::WinningFour).cells() {
             if self.lines.is_sure_winning_four(cell, them) {
                 cells &= &self.lines.spoilers(cell, them, Threat::WinningFour);

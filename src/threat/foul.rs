@@ -23,7 +23,8 @@ impl<R: RuleKind> Position<R> {
     #[inline]
     pub fn is_foul(&mut self, cell: Cell, color: Color) -> bool {
         R::has_fouls(color) && {
-            let (classes, threat) = (self.classes(cell, color), self.threat(cell, color));
+            let classes = self.classes(cell, color);
+            let threat = self.threat(cell, color);
             threat != Threat::None && self.lines.is_foul(cell, classes, threat)
         }
     }

@@ -2,14 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::cell::{Direction, take_lowest_bit};
+use super::cell::{Direction, set_bits};
 use super::code::Classes;
-use super::tables::Tables;
+use super::tables::{Tables, WALL};
 use super::{Cell, LineClass, RuleKind, Threat};
 use crate::game::{Board, Color, Rule};
-
-/// A cell holds 0 if empty, 1 for Black, 2 for White, or this.
-pub const WALL: u64 = 3;
 
 const fn stone_bits(color: Color) -> u64 {
     color.index() as u64 + 1
@@ -30,7 +27,8 @@ impl LineWords {
     /// Which word holds the cell, and at which bit.
     #[inline]
     fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
-        let (x, y) = (cell.column(), cell.row());
+        let x = cell.column();
+        let y = cell.row();
         match direction {
             Direction::Row => (y, 2 * x),
             Direction::Column => (x, 2 * y),
@@ -70,11 +68,8 @@ impl LineWords {
     ) -> impl Iterator<Item = (Cell, usize)> + use<> {
         let window = self.window(cell, direction, reach) as u32;
         let neighbours = (0x5555_5555 & ((1 << (4 * reach + 2)) - 1)) ^ 1 << (2 * reach);
-        let mut empty = !(window | window >> 1) & neighbours;
-        std::iter::from_fn(move || {
-            let bit = take_lowest_bit(&mut empty)?;
-            Some((cell.step(direction, (bit / 2) as isize - reach as isize), bit))
-        })
+        let empty = !(window | window >> 1) & neighbours;
+        set_bits(empty).map(move |bit| (cell.step(direction, (bit / 2) as isize - reach as isize), bit))
     }
 }
 
@@ -99,6 +94,12 @@ impl<R: RuleKind> Lines<R> {
         answer
     }
 
+    /// Both colours' classes on each line, a byte for each.
+    pub fn class_pairs(&self, cell: Cell) -> u32 {
+        let pair = |direction| self.tables.class_pair::<R>(self.words.window(cell, direction, R::REACH));
+        u32::from_le_bytes(Direction::ALL.map(pair))
+    }
+
     #[inline]
     pub fn classes(&self, cell: Cell, color: Color) -> Classes {
         Direction::ALL.into_iter().fold(Classes::default(), |classes, direction| {
@@ -120,7 +121,8 @@ impl<R: RuleKind> Lines<R> {
         added: Color,
         test: T,
     ) -> impl Iterator<Item = Cell> + use<R, T> {
-        let (tables, window) = (self.tables, self.words.window(cell, direction, R::REACH));
+        let tables = self.tables;
+        let window = self.words.window(cell, direction, R::REACH);
         self.words
             .empty_neighbours(cell, direction, R::REACH)
             .filter(move |&(_, bit)| test(tables.class::<R>(window | stone_bits(added) << bit, owner)))

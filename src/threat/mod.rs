@@ -8,6 +8,7 @@ mod class;
 mod code;
 mod defence;
 mod foul;
+mod frame;
 mod lines;
 mod position;
 mod rules;
@@ -16,7 +17,7 @@ mod tables;
 mod tests;
 mod wins;
 
-pub use cell::{Cell, CellSet, Direction};
+pub use cell::{Cell, CellSet, Direction, for_each_distance, set_bits};
 pub use class::{Classifier, LineClass, ray_id};
 pub use code::{Code, Threat};
 pub use defence::Defences;

@@ -6,9 +6,12 @@ use bytemuck::Zeroable;
 
 use super::class::{Classifier, Ray, Slot, ray_id};
 use super::code::Classes;
-use super::lines::WALL;
 use super::{Code, LineClass, RuleKind};
 use crate::game::{Color, Rule};
+use crate::memory::HugePageBox;
+
+/// In a line's word a cell holds 0 if empty, 1 for Black, 2 for White, or this.
+pub const WALL: u64 = 3;
 
 /// The different rays of `reach` cells: each is empty, black or white, until a wall hides the rest.
 #[inline(always)]
@@ -16,39 +19,54 @@ pub const fn ray_count(reach: usize) -> usize {
     [1, 4, 13, 40, 121, 364][reach]
 }
 
-/// Numbers rays densely. Indexed by a ray's bits as they lie in a line word, before and after a cell.
+/// Numbers pairs of rays densely, from the bits of a window of `2 * reach + 1` cells as they lie in a line's word.
 #[derive(Zeroable)]
 pub struct RayNumbers {
-    before: [u16; 1024],
-    after: [u16; 1024],
+    /// By the ray before the centre: its number, times the count of rays.
+    before: [i32; 1 << 10],
+    /// By the ray after it: its number.
+    after: [i32; 1 << 10],
+    /// By the centre and the ray after it: that number, or far below zero if the centre is not empty.
+    after_empty: [i32; 1 << 12],
 }
 
 impl RayNumbers {
+    #[allow(clippy::large_stack_arrays, reason = "24 kB, once")]
     pub const fn new(reach: usize) -> Self {
-        let mut numbers = Self { before: [0; 1024], after: [0; 1024] };
+        let mut numbers = Self { before: [0; _], after: [0; _], after_empty: [i32::MIN; _] };
         let mut bits = 0;
         while bits < 1 << (2 * reach) {
-            let (mut number, mut mirrored, mut at) = (0, 0, reach);
+            let mut number = 0;
+            let mut mirrored = 0;
+            let mut at = reach;
             while at > 0 {
                 at -= 1;
                 let content = bits >> (2 * at) & 3;
                 number = if content == WALL as usize { 0 } else { number * 3 + content + 1 };
                 mirrored |= content << (2 * (reach - 1 - at));
             }
-            numbers.after[bits] = number as u16;
-            numbers.before[mirrored] = number as u16;
+            numbers.before[mirrored] = (number * ray_count(reach)) as i32;
+            numbers.after[bits] = number as i32;
+            numbers.after_empty[bits << 2] = number as i32;
             bits += 1;
         }
         numbers
     }
 
-    /// The number of the two rays in a window of `2 * reach + 1` cells, which lies in the low bits.
+    /// The number of the two rays in a window, which lies in the low bits.
     #[inline(always)]
     pub fn pair(&self, window: u64, reach: usize) -> usize {
         let mask = (1 << (2 * reach)) - 1;
-        let (before, after) =
-            (self.before[window as usize & mask], self.after[(window >> (2 * reach + 2)) as usize & mask]);
-        usize::from(before) * ray_count(reach) + usize::from(after)
+        (self.before[window as usize & mask] + self.after[(window >> (2 * reach + 2)) as usize & mask])
+            as usize
+    }
+
+    /// Likewise, but 0 if the centre is not empty. That is the number of a cell between two walls.
+    #[inline(always)]
+    pub fn pair_if_empty(&self, window: u64, reach: usize) -> usize {
+        let mask = (1 << (2 * reach)) - 1;
+        let after = self.after_empty[(window >> (2 * reach)) as usize & (4 * mask + 3)];
+        (self.before[window as usize & mask] + after).max(0) as usize
     }
 }
 
@@ -80,10 +98,10 @@ pub struct Tables {
 impl Tables {
     /// The tables of `rule`, which must be of kind `R`.
     pub fn get<R: RuleKind>(rule: Rule) -> &'static Self {
-        static TABLES: [OnceLock<Box<Tables>>; Rule::ALL.len()] =
+        static TABLES: [OnceLock<HugePageBox<Tables>>; Rule::ALL.len()] =
             [const { OnceLock::new() }; Rule::ALL.len()];
         TABLES[rule.index()].get_or_init(|| {
-            let mut tables: Box<Self> = bytemuck::zeroed_box();
+            let mut tables = HugePageBox::<Self>::zeroed();
             tables.rays = RayNumbers::new(R::REACH);
             for color in Color::BOTH {
                 tables.fill_classes(rule, color, ray_count(R::REACH));
@@ -116,7 +134,7 @@ impl Tables {
             let code = Code::new(index, classes, has_fouls);
             for order in &orders {
                 let key = order.iter().fold(0, |key, &place| key << 4 | classes[place] as usize);
-                self.codes[usize::from(has_fouls)][spread(key)] = code;
+                self.codes[usize::from(has_fouls)][key] = code;
             }
         }
     }
@@ -127,6 +145,12 @@ impl Tables {
         self.classes[self.rays.pair(window, R::REACH) % (1 << 18)]
     }
 
+    /// Likewise, but both dead if the centre is not empty.
+    #[inline(always)]
+    pub fn class_pair_if_empty<R: RuleKind>(&self, window: u64) -> u8 {
+        self.classes[self.rays.pair_if_empty(window, R::REACH) % (1 << 18)]
+    }
+
     #[inline]
     pub fn class<R: RuleKind>(&self, window: u64, color: Color) -> LineClass {
         LineClass::from_bits(u32::from(self.class_pair::<R>(window)) >> (4 * color.index()))
@@ -134,12 +158,6 @@ impl Tables {
 
     #[inline]
     pub fn code<R: RuleKind>(&self, classes: Classes, color: Color) -> Code {
-        self.codes[usize::from(R::has_fouls(color))][spread(usize::from(classes.0))]
+        self.codes[usize::from(R::has_fouls(color))][usize::from(classes.0)]
     }
-}
-
-/// Entries that differ only in the last line's class would all fall in one set of the processor's cache.
-#[inline(always)]
-fn spread(classes: usize) -> usize {
-    classes ^ (classes >> 12 << 7)
 }

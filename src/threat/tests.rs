@@ -125,7 +125,9 @@ fn line_classes_match_their_definitions() {
 
 #[test]
 fn fouls_match_the_referee() {
-    let (rng, mut fouls, mut false_threes) = (&mut Rng::with_seed(4), 0, 0);
+    let rng = &mut Rng::with_seed(4);
+    let mut fouls = 0;
+    let mut false_threes = 0;
     for round in 0..3000 {
         let size = Size::new([7, 9, 15, 22][round % 4], [7, 12, 15, 6][round % 4]).unwrap();
         let mut board = Board::new(size);
@@ -139,7 +141,8 @@ fn fouls_match_the_referee() {
         let game = Game::from_board(Rule::Renju, board, Color::Black);
         let mut position = Position::<RenjuKind>::new(&game);
         for point in game.board().empty_points() {
-            let (cell, is_foul) = (point.into(), game.foul(point).is_some());
+            let cell = point.into();
+            let is_foul = game.foul(point).is_some();
             assert_eq!(position.is_foul(cell, Color::Black), is_foul, "{point} {game:?}");
             assert!(!position.is_foul(cell, Color::White));
             fouls += usize::from(is_foul);
@@ -155,7 +158,9 @@ const PROOF_SIZES: [(usize, usize); 4] = [(6, 6), (8, 8), (12, 7), (10, 10)];
 #[test]
 fn static_wins_are_real_and_short_ones_are_never_missed() {
     fn check<R: RuleKind>(game: &Game) -> usize {
-        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        let board = game.board();
+        let rule = game.rule();
+        let us = game.to_move();
         let win = Position::<R>::new(game).static_win();
         if let Some(win) = win {
             assert!(move_wins(board, rule, us, win.cell.point(), win.plies), "{win:?} {game:?}");
@@ -173,7 +178,9 @@ fn static_wins_are_real_and_short_ones_are_never_missed() {
 #[test]
 fn five_blocks_are_exactly_the_moves_that_stop_five() {
     fn check<R: RuleKind>(game: &Game) -> usize {
-        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        let board = game.board();
+        let rule = game.rule();
+        let us = game.to_move();
         if five_points(board, rule, !us).next().is_none() {
             return 0;
         }
@@ -190,7 +197,9 @@ fn five_blocks_are_exactly_the_moves_that_stop_five() {
 #[test]
 fn every_move_outside_the_defences_loses() {
     fn check<R: RuleKind>(game: &Game) -> usize {
-        let (board, rule, us) = (game.board(), game.rule(), game.to_move());
+        let board = game.board();
+        let rule = game.rule();
+        let us = game.to_move();
         let mut position = Position::<R>::new(game);
         let is_calm = Color::BOTH.iter().all(|&color| !position.has(color, Threat::Five));
         let Some(defences) = is_calm.then(|| position.defences()).flatten() else { return 0 };
@@ -219,7 +228,8 @@ fn near_cells_match_their_definition() {
         let mut near = CellSet::default();
         near.insert_neighbourhood(stone.into());
         for point in size.points() {
-            let (dx, dy) = (stone.x.abs_diff(point.x), stone.y.abs_diff(point.y));
+            let dx = stone.x.abs_diff(point.x);
+            let dy = stone.y.abs_diff(point.y);
             let reach = if dx == 0 || dy == 0 || dx == dy { 3 } else { 2 };
             assert_eq!(near.contains(point.into()), dx.max(dy) <= reach, "{point} from {stone}");
         }

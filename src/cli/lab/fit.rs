@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::eval::weights::Weights;
-use crate::files;
+use crate::files::{self, Kind, Outputs};
 use crate::game::Rule;
 use crate::lab::{fit, games};
 
@@ -31,13 +31,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        files::ensure_distinct(&self.output, &self.games)?;
-        let start = self
-            .from
-            .map_or_else(|| Ok(fit::seed_weights()), |path| files::read(&path, Weights::from_bytes))?;
-        let records = games::read_files(&self.games)?;
+        let output = Outputs::new(&self.games).check(&self.output, Kind::Patterns)?;
+        let start = self.from.map_or_else(
+            || Ok(fit::seed_weights()),
+            |path| files::read(&path, |bytes| Ok(Weights::from_bytes(bytes)?)),
+        )?;
+        let records = games::read_files(&self.games, super::warn)?;
         let (weights, losses) = fit::fit(self.rule, &start, &records, self.epochs.into(), self.seed);
-        files::write(&self.output, &weights.to_bytes())?;
+        output.write(&weights.to_bytes())?;
         if let Some(losses) = losses {
             writeln!(out, "held-out loss: value {:.4}, prior {:.4}", losses.value, losses.prior)?;
         }

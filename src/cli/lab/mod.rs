@@ -2,6 +2,7 @@
 
 mod bench;
 mod fit;
+mod learn;
 mod openings;
 mod selfplay;
 mod train;
@@ -15,6 +16,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Print random openings that a search finds balanced
     Openings(openings::Args),
+    /// Play, train and gate networks for every rule, until stopped
+    Learn(learn::Args),
     /// Record games of the engine against itself, or resume doing so
     Selfplay(selfplay::Args),
     /// Fit pattern weights to self-play games
@@ -30,10 +33,16 @@ impl Command {
         match self {
             Self::Bench(args) => args.run(out),
             Self::Openings(args) => args.run(out),
+            Self::Learn(args) => args.run(out),
             Self::Selfplay(args) => args.run(out),
             Self::Fit(args) => args.run(out),
             Self::Train(args) => args.run(out),
             Self::Tune(args) => args.run(out),
         }
     }
+}
+
+fn warn(warning: &str) {
+    // Losing a warning is better than losing the run.
+    let _ = writeln!(std::io::stderr(), "warning: {warning}");
 }

@@ -33,7 +33,8 @@ impl Args {
             Ok((index, seeded(self.board.rule, self.board.size, balance, self.run.seed, index)?))
         };
         // Printed in order, so that the output does not depend on the number of jobs.
-        let (mut waiting, mut printed) = (BTreeMap::new(), 0);
+        let mut waiting = BTreeMap::new();
+        let mut printed = 0;
         workers::run(
             &(0..self.count).collect::<Vec<_>>(),
             self.run.jobs(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
-use crate::lab::selfplay::{self, Plan};
+use crate::lab::selfplay::{self, Contents, Plan};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +35,9 @@ impl Args {
             games: self.games as u32,
             jobs: self.run.jobs(),
         };
-        let (games, positions) = selfplay::run(&plan, &self.output, self.engine.factory()?)?;
+        let Contents { games, positions, warnings } =
+            selfplay::run(&plan, &self.output, self.engine.factory()?)?;
+        warnings.iter().for_each(|warning| super::warn(warning));
         Ok(writeln!(out, "{}: {games} games, {positions} positions", self.output.display())?)
     }
 }

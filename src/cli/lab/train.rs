@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::eval::network::Network;
 use crate::eval::weights::Weights;
-use crate::files;
+use crate::files::{self, Kind, Outputs};
 use crate::game::Rule;
 use crate::lab::games;
 use crate::lab::train::{self, Epoch, Plan, curve};
@@ -22,7 +22,7 @@ pub struct Args {
     /// Start from this network or checkpoint, not from noise
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Build on these pattern weights, not on those of --from or else the embedded ones
+    /// Build on the pattern weights in this file or network, not on those of --from or else the embedded ones
     #[arg(long, value_name = "FILE")]
     patterns: Option<PathBuf>,
     /// The rule that the network is for; under renju each colour gets its own codebook
@@ -40,19 +40,24 @@ pub struct Args {
     /// Sets the first weights and the order of the samples
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Threads to train with
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: u8,
 }
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "the rate must be above 0 and at most 1");
-        let inputs: Vec<_> = self.games.iter().chain(&self.from).chain(&self.patterns).collect();
-        self.curve
-            .iter()
-            .chain([&self.output])
-            .try_for_each(|output| files::ensure_distinct(output, &inputs))?;
-        let start = self.from.as_deref().map(|path| files::read(path, Network::from_bytes)).transpose()?;
+        let mut outputs = Outputs::new(self.games.iter().chain(&self.from).chain(&self.patterns));
+        let output = outputs.check(&self.output, Kind::Network)?;
+        let curve = self.curve.as_ref().map(|path| outputs.check(path, Kind::Report)).transpose()?;
+        let start = self
+            .from
+            .as_deref()
+            .map(|path| files::read(path, |bytes| Ok(Network::from_bytes(bytes)?)))
+            .transpose()?;
         let patterns = match (&self.patterns, &start) {
-            (Some(path), _) => Arc::new(files::read(path, Weights::from_bytes)?),
+            (Some(path), _) => files::read(path, patterns_in)?,
             (None, Some(start)) => start.patterns.clone(),
             (None, None) => Network::embedded(self.rule).patterns.clone(),
         };
@@ -63,11 +68,12 @@ impl Args {
             epochs: self.epochs.into(),
             rate: self.rate,
             seed: self.seed,
+            threads: self.jobs.into(),
         };
-        train::run(&plan, &games::read_files(&self.games)?, |network, epochs| {
-            files::write(&self.output, &network.to_bytes())?;
-            if let Some(path) = &self.curve {
-                files::write(path, curve::svg(epochs).as_bytes())?;
+        train::run(&plan, &games::read_files(&self.games, super::warn)?, |network, epochs| {
+            output.write(&network.to_bytes())?;
+            if let Some(curve) = &curve {
+                curve.write(curve::svg(epochs).as_bytes())?;
             }
             let Epoch { training, held_out } = epochs[epochs.len() - 1];
             write!(
@@ -77,7 +83,16 @@ impl Args {
                 training.value,
                 training.policy
             )?;
-            Ok(writeln!(out, "held out: value {:.4}, policy {:.4}", held_out.value, held_out.policy)?)
-        })
+            write!(out, "held out: value {:.4}, policy {:.4}", held_out.value, held_out.policy)?;
+            Ok(writeln!(out, ", {:.4} unmixed", held_out.unmixed_policy)?)
+        })?;
+        Ok(())
     }
+}
+
+fn patterns_in(bytes: &[u8]) -> Result<Arc<Weights>> {
+    Ok(match Kind::of(bytes) {
+        Some(Kind::Network) => Network::from_bytes(bytes)?.patterns,
+        _ => Arc::new(Weights::from_bytes(bytes)?),
+    })
 }

@@ -31,7 +31,7 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let limits = match self.turn_ms {
             Some(ms) => Limits::new().move_time(Duration::from_millis(ms)),
-            None => Limits::new().nodes(self.nodes).remembering(),
+            None => Limits::new().nodes(self.nodes).reuse_table(),
         };
         let BoardOptions { rule, size } = self.board;
         let plan = Plan { rule, size, limits, pairs: self.pairs, seed: self.run.seed, jobs: self.run.jobs() };

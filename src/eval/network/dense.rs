@@ -27,10 +27,15 @@ impl<const PAIRS: usize, const GROUPS: usize> Matrix<PAIRS, GROUPS> {
         mut sums: [Sums; GROUPS],
         inputs: &[i16],
     ) -> [Sums; GROUPS] {
-        for (&pair, weights) in inputs.as_chunks::<2>().0[..PAIRS].iter().zip(&self.0) {
-            let repeated: [i16; 32] = bytemuck::cast([bytemuck::cast::<_, i32>(pair); 16]);
-            for (sums, weights) in sums.iter_mut().zip(weights) {
-                *sums = kernel.add_pair_products(*sums, &repeated, &weights.0);
+        const { assert!(PAIRS.is_multiple_of(4)) };
+        let pairs = inputs.as_chunks::<2>().0[..PAIRS].as_chunks::<4>().0;
+        // Four pairs at a time, or the loop's own instructions would be a quarter of the work.
+        for (pairs, weights) in pairs.iter().zip(self.0.as_chunks::<4>().0) {
+            for (&pair, weights) in pairs.iter().zip(weights) {
+                let repeated: [i16; 32] = bytemuck::cast([bytemuck::cast::<_, i32>(pair); 16]);
+                for (sums, weights) in sums.iter_mut().zip(weights) {
+                    *sums = kernel.add_pair_products(*sums, &repeated, &weights.0);
+                }
             }
         }
         sums
@@ -55,10 +60,15 @@ impl<const PAIRS: usize, const GROUPS: usize> Dense<PAIRS, GROUPS> {
 
     #[inline(always)]
     pub fn apply(&self, kernel: impl Kernel, inputs: &[i16], outputs: &mut [i16]) {
-        let sums = self.weights.add_products(kernel, self.biases, inputs);
-        for (output, sum) in outputs[..16 * GROUPS].iter_mut().zip(sums.as_flattened()) {
-            *output = (sum >> WEIGHT_ONE.ilog2()).clamp(0, i16::MAX.into()) as i16;
-        }
+        rectified(&self.weights.add_products(kernel, self.biases, inputs), outputs);
+    }
+}
+
+/// The positive part of a matrix's products, as the next layer's inputs.
+#[inline(always)]
+pub fn rectified<const GROUPS: usize>(sums: &[Sums; GROUPS], outputs: &mut [i16]) {
+    for (output, sum) in outputs[..16 * GROUPS].iter_mut().zip(sums.as_flattened()) {
+        *output = (sum >> WEIGHT_ONE.ilog2()).clamp(0, i16::MAX.into()) as i16;
     }
 }
 

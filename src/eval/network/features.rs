@@ -8,10 +8,12 @@ use crate::threat::{Cell, Direction, LineWords, Position, RayNumbers, RuleKind, 
 
 /// How far along a line the network sees.
 pub const REACH: usize = 4;
-const RAYS: usize = ray_count(REACH);
+pub const RAYS: usize = ray_count(REACH);
+/// Above every [`Line::classes`].
+pub const CLASS_PAIRS: usize = 256;
 
 /// The cells on either side of an empty one along a line: two rays, numbered as by [`RayNumbers`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape(u16);
 
 impl Shape {
@@ -38,11 +40,12 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % Self::LIMIT
+    pub const fn index(self) -> usize {
+        self.0 as usize % Self::LIMIT
     }
 
-    pub fn rays(self) -> [usize; 2] {
+    #[inline(always)]
+    pub const fn rays(self) -> [usize; 2] {
         [self.index() / RAYS, self.index() % RAYS]
     }
 
@@ -50,10 +53,12 @@ impl Shape {
     #[inline(always)]
     pub fn rows(self) -> [u16; 2] {
         static ROWS: [[u16; 2]; Shape::LIMIT] = {
-            let (mut rows, mut index) = ([[0; 2]; Shape::LIMIT], 0);
+            let mut rows = [[0; 2]; Shape::LIMIT];
+            let mut index = 0;
             while index < Shape::COUNT {
-                let (a, b) = (index / RAYS, index % RAYS);
-                let (swapped_a, swapped_b) = (swap_colors(a), swap_colors(b));
+                let [a, b] = Shape(index as u16).rays();
+                let swapped_a = swap_colors(a);
+                let swapped_b = swap_colors(b);
                 if a != swapped_a || b != swapped_b {
                     rows[index] = [unordered_pair(a, b), unordered_pair(swapped_a, swapped_b)];
                 }
@@ -73,8 +78,64 @@ const fn swap_colors(ray: usize) -> usize {
     if ray == 0 { 0 } else { swap_colors((ray - 1) / 3) * 3 + [0, 2, 1][(ray - 1) % 3] + 1 }
 }
 
+/// One line through a move, as the mixing sees it.
+#[derive(Clone, Copy)]
+pub struct Line {
+    shape: Shape,
+    classes: u8,
+}
+
+impl Line {
+    /// In the order of [`Direction::ALL`].
+    #[inline(always)]
+    pub fn around<R: RuleKind>(position: &Position<R>, cell: Cell) -> [Self; 4] {
+        let own = position.classes(cell, position.side());
+        let other = position.classes(cell, !position.side());
+        let shapes = Shape::around(position.words(), cell);
+        Direction::ALL.map(|direction| Self {
+            shape: shapes[direction as usize],
+            classes: own.bits(direction) << 4 | other.bits(direction),
+        })
+    }
+
+    /// The rays before and after the move, with the mover's stones as Black's.
+    #[inline(always)]
+    pub fn rays(self, mover: Color) -> [usize; 2] {
+        static FOR_MOVER: [[u8; 128]; 2] = {
+            let mut rays = [[0; 128]; 2];
+            let mut ray = 0;
+            while ray < RAYS {
+                rays[0][ray] = ray as u8;
+                rays[1][ray] = swap_colors(ray) as u8;
+                ray += 1;
+            }
+            rays
+        };
+        self.shape.rays().map(|ray| usize::from(FOR_MOVER[mover.index()][ray % 128]))
+    }
+
+    /// The mover's line class and the opponent's. Unlike the rays, they know the rule and the fifth cell.
+    #[inline(always)]
+    pub fn classes(self) -> usize {
+        self.classes.into()
+    }
+}
+
+/// Whether the cell at `place` on the ray, 0 being the nearest, is empty.
+pub const fn is_empty_on_ray(ray: usize, place: usize) -> bool {
+    ray != 0 && if place == 0 { ray % 3 == 1 } else { is_empty_on_ray((ray - 1) / 3, place - 1) }
+}
+
+/// The cell at `place` on the ray before `cell` if `side` is 0, and on the one after it if 1.
+#[inline(always)]
+pub fn neighbour(cell: Cell, direction: Direction, side: usize, place: usize) -> Cell {
+    cell.step(direction, (2 * side as isize - 1) * (place as isize + 1))
+}
+
 const TILE_SIDE: usize = 5;
 pub const MAX_TILES: usize = Size::MAX_SIDE.div_ceil(TILE_SIDE).pow(2);
+/// A table of this length needs no bounds check.
+pub const TILE_LIMIT: usize = MAX_TILES.next_power_of_two();
 
 /// Squares of five cells a side, centred on the board.
 pub struct Tiling {
@@ -108,7 +169,8 @@ pub const PATTERN_VALUE: usize = 0;
 /// The pattern weights' value, the kinds of threat on the board, who has fouls, and how late the game is.
 #[inline]
 pub fn context<R: RuleKind>(position: &Position<R>, pattern_value: i32) -> [i16; CONTEXT] {
-    let (kinds, one) = (threat_kinds(position), INPUT_ONE as i16);
+    let kinds = threat_kinds(position);
+    let one = INPUT_ONE as i16;
     let mut context = [0; CONTEXT];
     context[PATTERN_VALUE] = (pattern_value * INPUT_ONE / VALUE_UNIT / 2) as i16;
     for (bit, input) in context[1..11].iter_mut().enumerate() {

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::accumulator::Accumulator;
 use super::dense::{Dense, total};
 use super::features::{MAX_TILES, PATTERN_VALUE};
 use super::layers::Layers;
@@ -9,6 +10,7 @@ use super::{BOARD_DIVISOR, CHANNELS, CONTEXT, HIDDEN, INPUT_ONE, INPUTS, TILE_OU
 use crate::eval::VALUE_UNIT;
 use crate::game::Color;
 use crate::simd::Kernel;
+use crate::threat::set_bits;
 
 /// Black's channels, then White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -23,11 +25,18 @@ pub struct Activations {
 }
 
 pub struct Head {
-    pub layers: Layers<i16>,
     /// By the side to move.
     tile: [Dense<{ WIDTH / 2 }, { TILE_OUTPUTS / 16 }>; 2],
     first: Dense<{ INPUTS / 2 }, { HIDDEN / 16 }>,
     second: Dense<{ HIDDEN / 2 }, { HIDDEN / 16 }>,
+    /// For a win, then for a loss.
+    outcomes: [Outcome; 2],
+}
+
+struct Outcome {
+    weights: [i16; HIDDEN],
+    bias: i16,
+    shortcut: i16,
 }
 
 impl Head {
@@ -36,33 +45,46 @@ impl Head {
             Dense::new(|i, o| layers.tile[(i + mover.index() * CHANNELS) % WIDTH][o], &layers.tile_bias)
         };
         Self {
-            layers: *layers,
             tile: Color::BOTH.map(tile),
             first: Dense::new(|i, o| layers.first[i][o], &layers.first_bias),
             second: Dense::new(|i, o| layers.second[i][o], &layers.second_bias),
+            outcomes: [0, 1].map(|which| Outcome {
+                weights: layers.outcome[which],
+                bias: layers.outcome_bias[which],
+                shortcut: layers.outcome_shortcut[which],
+            }),
         }
     }
 
-    /// Takes the sums of the tiles as far as the first hidden layer.
+    /// Takes the sums of the tiles as far as the first hidden layer. Those not in use add nothing.
     #[inline(always)]
     pub fn activate(
         &self,
         kernel: impl Kernel,
-        tiles: &[Vector],
+        accumulator: &mut Accumulator,
         mover: Color,
         context: &[i16; CONTEXT],
         activations: &mut Activations,
     ) {
-        let (mut board, mut pooled) = ([[0i16; CHANNELS]; 2], [0i16; TILE_OUTPUTS]);
-        for (tile, kept) in tiles.iter().zip(&mut activations.tiles) {
-            let mut outputs = [0; TILE_OUTPUTS];
-            self.tile[mover.index()].apply(kernel, tile.0.as_flattened(), &mut outputs);
-            *kept = outputs;
+        let mut board = [[0i16; CHANNELS]; 2];
+        let mut pooled = [0i16; TILE_OUTPUTS];
+        for at in set_bits(accumulator.used_tiles()) {
+            let (sums, &outputs) = accumulator.tile(
+                at,
+                mover,
+                #[inline(always)]
+                |sums| {
+                    let mut outputs = [0; TILE_OUTPUTS];
+                    self.tile[mover.index()].apply(kernel, sums.0.as_flattened(), &mut outputs);
+                    outputs
+                },
+            );
+            activations.tiles[at] = outputs;
             for (total, output) in pooled.iter_mut().zip(outputs) {
                 *total = total.saturating_add(output);
             }
-            for (total, sum) in board.as_flattened_mut().iter_mut().zip(tile.0.as_flattened()) {
-                *total = total.saturating_add(*sum);
+            for (total, &sums) in board.iter_mut().zip(&sums.0) {
+                *total = kernel.saturating_add(*total, sums);
             }
         }
         let mut inputs = [0; INPUTS];
@@ -81,22 +103,17 @@ impl Head {
     pub fn value(&self, kernel: impl Kernel, activations: &Activations, context: &[i16; CONTEXT]) -> i32 {
         let mut second = [0; HIDDEN];
         self.second.apply(kernel, &activations.first, &mut second);
-        softplus(self.outcome(kernel, 0, &second, context))
-            - softplus(self.outcome(kernel, 1, &second, context))
+        let [win, loss] = &self.outcomes;
+        softplus(win.logit(kernel, &second, context)) - softplus(loss.logit(kernel, &second, context))
     }
+}
 
+impl Outcome {
     #[inline(always)]
-    fn outcome(
-        &self,
-        kernel: impl Kernel,
-        which: usize,
-        hidden: &[i16; HIDDEN],
-        context: &[i16; CONTEXT],
-    ) -> i32 {
-        let layers = &self.layers;
-        let sum = i64::from(total(kernel.add_pair_products([0; 16], hidden, &layers.outcome[which])))
-            + i64::from(layers.outcome_bias[which]) * i64::from(INPUT_ONE)
-            + i64::from(layers.outcome_shortcut[which]) * i64::from(context[PATTERN_VALUE]);
+    fn logit(&self, kernel: impl Kernel, hidden: &[i16; HIDDEN], context: &[i16; CONTEXT]) -> i32 {
+        let sum = i64::from(total(kernel.add_pair_products([0; 16], hidden, &self.weights)))
+            + i64::from(self.bias) * i64::from(INPUT_ONE)
+            + i64::from(self.shortcut) * i64::from(context[PATTERN_VALUE]);
         (sum * i64::from(VALUE_UNIT) / i64::from(INPUT_ONE * WEIGHT_ONE)) as i32
     }
 }

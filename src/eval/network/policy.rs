@@ -3,14 +3,13 @@
 use bytemuck::Zeroable;
 
 use super::dense::{Matrix, starting_sums, total};
-use super::features::Tiling;
+use super::features::TILE_LIMIT;
 use super::head::{Activations, Vector};
 use super::layers::Layers;
 use super::{CHANNELS, HIDDEN, INPUT_ONE, TILE_OUTPUTS, WEIGHT_ONE, WIDTH};
-use crate::eval::RatedMove;
 use crate::game::Color;
 use crate::simd::{Kernel, Sums};
-use crate::threat::Cell;
+use crate::threat::set_bits;
 
 const GROUPS: usize = WIDTH / 16;
 
@@ -26,8 +25,8 @@ pub struct Policy {
 impl Policy {
     pub fn new(layers: &Layers<i16>, mover: Color) -> Self {
         let stored = |output: usize| (output + mover.index() * CHANNELS) % WIDTH;
-        let biases = |weights: [[i16; CHANNELS]; 2]| {
-            starting_sums(&std::array::from_fn::<_, WIDTH, _>(|o| weights.as_flattened()[stored(o)]))
+        let biases = |weights: [i16; WIDTH]| {
+            starting_sums(&std::array::from_fn::<_, WIDTH, _>(|o| weights[stored(o)]))
         };
         Self {
             biases: layers.policy.map(biases),
@@ -37,32 +36,37 @@ impl Policy {
         }
     }
 
-    /// Turns the pattern weights' priors into the network's. `weights` is room for a vector for each tile.
+    /// Sets the weights of the `tiles`, a bit for each. In a tile that is not in use every channel is zero, so any weights do.
     #[inline(always)]
-    pub fn refine<'a>(
+    pub fn set_weights(
         &self,
         kernel: impl Kernel,
-        (activations, threatened): (&Activations, bool),
-        (tiling, weights): (&Tiling, &mut [Vector]),
-        sums_of: impl Fn(Cell) -> &'a Vector,
-        moves: &mut [RatedMove],
+        activations: &Activations,
+        threatened: bool,
+        tiles: u32,
+        weights: &mut [Vector; TILE_LIMIT],
     ) {
         let common =
             self.from_board.add_products(kernel, self.biases[usize::from(threatened)], &activations.first);
-        let mut tiles = moves.iter().fold(0u32, |tiles, rated| tiles | 1 << tiling.tile(rated.cell()));
-        while tiles != 0 {
-            let tile = tiles.trailing_zeros() as usize;
+        for tile in set_bits(tiles) {
             weights[tile] = narrowed(&self.from_tile.add_products(kernel, common, &activations.tiles[tile]));
-            tiles &= tiles - 1;
         }
-        let shortcut = i32::from(self.shortcuts[usize::from(threatened)]);
-        for rated in moves {
-            let cell = rated.cell();
-            let sum = dot_positive(kernel, sums_of(cell), &weights[tiling.tile(cell)])
-                .wrapping_add(rated.prior().wrapping_mul(shortcut));
-            *rated =
-                RatedMove::new(cell, (sum >> WEIGHT_ONE.ilog2()).clamp(i16::MIN.into(), i16::MAX.into()));
-        }
+    }
+
+    /// From a cell's sums and its tile's weights.
+    #[inline(always)]
+    pub fn prior(
+        &self,
+        kernel: impl Kernel,
+        sums: &Vector,
+        weights: &Vector,
+        pattern_prior: i32,
+        threatened: bool,
+    ) -> i32 {
+        let shortcut = pattern_prior.wrapping_mul(self.shortcuts[usize::from(threatened)].into());
+        let sum = dot_positive(kernel, sums, weights).wrapping_add(shortcut);
+        // Only a network that means nothing could wrap.
+        i32::from((sum >> WEIGHT_ONE.ilog2()) as i16)
     }
 }
 
@@ -77,12 +81,6 @@ fn narrowed(sums: &[Sums; GROUPS]) -> Vector {
 
 #[inline(always)]
 fn dot_positive(kernel: impl Kernel, cell: &Vector, weights: &Vector) -> i32 {
-    let (mut active, mut sums) = (*cell, [0; 16]);
-    active.0.as_flattened_mut().iter_mut().for_each(|sum| *sum = (*sum).max(0));
-    for (active, weights) in
-        active.0.as_flattened().as_chunks().0.iter().zip(weights.0.as_flattened().as_chunks().0)
-    {
-        sums = kernel.add_pair_products(sums, active, weights);
-    }
-    total(sums)
+    let sums = kernel.add_pair_products([0; 16], &kernel.rectify(cell.0[0]), &weights.0[0]);
+    total(kernel.add_pair_products(sums, &kernel.rectify(cell.0[1]), &weights.0[1]))
 }

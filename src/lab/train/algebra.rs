@@ -1,96 +1,133 @@
-//! Floating-point vectors and layers, written so that the compiler vectorises them along a row.
+//! Floating-point vectors and layers, on the kernels. Every length is a multiple of sixteen.
 
-use std::hint::black_box;
+use std::array::from_fn;
 
-/// Unlike `f32::max`, this is one instruction.
+use crate::simd::{Floats, Kernel};
+
+const LANES: usize = 16;
+
+/// Replaces each part of `targets` by `operation` of it and the same part of `others`.
 #[inline(always)]
-pub fn rectify(sum: f32) -> f32 {
-    if sum > 0.0 { sum } else { 0.0 }
-}
-
-/// Combines eight numbers at a time, by value, so that the compiler need not fear overlap.
-#[inline(always)]
-pub fn combine<const N: usize>(
+fn combine<const N: usize>(
     targets: &mut [f32; N],
     others: &[f32; N],
-    operation: impl Fn(f32, f32) -> f32,
+    operation: impl Fn(Floats, Floats) -> Floats,
 ) {
-    const { assert!(N.is_multiple_of(8)) };
-    for (target, &other) in targets.as_chunks_mut::<8>().0.iter_mut().zip(others.as_chunks::<8>().0) {
-        let mut lanes = *target;
-        for lane in 0..8 {
-            lanes[lane] = operation(lanes[lane], other[lane]);
-        }
-        *target = lanes;
+    const { assert!(N.is_multiple_of(LANES)) };
+    for (target, &other) in targets.as_chunks_mut().0.iter_mut().zip(others.as_chunks().0) {
+        *target = operation(*target, other);
     }
-}
-
-#[inline(always)]
-pub fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], scale: f32) {
-    combine(sums, terms, |sum, term| sum + term * scale);
-}
-
-/// `slopes`, less those of outputs that the rectifier cut off.
-#[inline(always)]
-pub fn gated<const N: usize>(slopes: &[f32; N], outputs: &[f32; N]) -> [f32; N] {
-    let mut passed = *outputs;
-    combine(&mut passed, slopes, |output, slope| if output > 0.0 { slope } else { 0.0 });
-    passed
-}
-
-/// In eight lanes, since the compiler may not reorder a sum of floats itself.
-#[inline(always)]
-pub fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let (mut products, mut lanes) = (*a, [0.0; 8]);
-    combine(&mut products, b, |a, b| a * b);
-    for products in products.as_chunks().0 {
-        add_scaled(&mut lanes, products, 1.0);
-    }
-    let lanes = black_box(lanes);
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
-}
-
-/// `start` plus each row of `matrix` times its input.
-#[inline(always)]
-pub fn weighted_sum<const IN: usize, const OUT: usize>(
-    inputs: &[f32; IN],
-    matrix: &[[f32; OUT]; IN],
-    start: &[f32; OUT],
-) -> [f32; OUT] {
-    let mut sums = *start;
-    for (&input, row) in inputs.iter().zip(matrix) {
-        add_scaled(&mut sums, row, input);
-    }
-    sums
-}
-
-#[inline(always)]
-pub fn dense<const IN: usize, const OUT: usize>(
-    inputs: &[f32; IN],
-    weights: &[[f32; OUT]; IN],
-    biases: &[f32; OUT],
-) -> [f32; OUT] {
-    let mut outputs = [0.0; OUT];
-    combine(&mut outputs, &weighted_sum(inputs, weights, biases), |_, sum| rectify(sum));
-    outputs
 }
 
 pub fn transposed<const IN: usize, const OUT: usize>(matrix: &[[f32; OUT]; IN]) -> [[f32; IN]; OUT] {
-    std::array::from_fn(|output| std::array::from_fn(|input| matrix[input][output]))
+    from_fn(|output| from_fn(|input| matrix[input][output]))
 }
 
-/// Adds a layer's gradients, given the slopes at its sums, and returns the slopes at its inputs.
-#[inline(always)]
-pub fn dense_backward<const IN: usize, const OUT: usize>(
-    inputs: &[f32; IN],
-    transposed_weights: &[[f32; IN]; OUT],
-    slopes: &[f32; OUT],
-    (weight_gradients, bias_gradients): (&mut [[f32; OUT]; IN], &mut [f32; OUT]),
-) -> [f32; IN] {
-    add_scaled(bias_gradients, slopes, 1.0);
-    for (gradients, &input) in weight_gradients.iter_mut().zip(inputs) {
-        // Otherwise the compiler vectorises across rows, at several times the cost.
-        add_scaled(black_box(gradients), slopes, input);
+/// Starts on a cache line. A vector that straddles two costs twice as much to load or store.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Aligned<T>(pub T);
+
+pub trait Algebra: Kernel {
+    #[inline(always)]
+    fn add_scaled<const N: usize>(self, sums: &mut [f32; N], terms: &[f32; N], scale: f32) {
+        combine(
+            sums,
+            terms,
+            #[inline(always)]
+            |sum, term| self.multiply_add(term, [scale; LANES], sum),
+        );
     }
-    weighted_sum(slopes, transposed_weights, &[0.0; IN])
+
+    #[inline(always)]
+    fn add_to<const N: usize>(self, sums: &mut [f32; N], terms: &[f32; N]) {
+        self.add_scaled(sums, terms, 1.0);
+    }
+
+    /// Adds `a[i] * b[i]` to each `sums[i]`.
+    #[inline(always)]
+    fn add_products<const N: usize>(self, sums: &mut [f32; N], a: &[f32; N], b: &[f32; N]) {
+        let factors = a.as_chunks().0.iter().zip(b.as_chunks().0);
+        for (sum, (&a, &b)) in sums.as_chunks_mut().0.iter_mut().zip(factors) {
+            *sum = self.multiply_add(a, b, *sum);
+        }
+    }
+
+    /// `slopes`, less those of outputs that the rectifier cut off.
+    #[inline(always)]
+    fn gated<const N: usize>(self, slopes: &[f32; N], outputs: &[f32; N]) -> [f32; N] {
+        let mut passed = *slopes;
+        combine(
+            &mut passed,
+            outputs,
+            #[inline(always)]
+            |slope, output| self.where_positive(output, slope),
+        );
+        passed
+    }
+
+    #[inline(always)]
+    fn rectified<const N: usize>(self, sums: &[f32; N]) -> [f32; N] {
+        self.gated(sums, sums)
+    }
+
+    #[inline(always)]
+    fn dot<const N: usize>(self, a: &[f32; N], b: &[f32; N]) -> f32 {
+        let mut lanes = [0.0; LANES];
+        for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+            lanes = self.multiply_add(a, b, lanes);
+        }
+        // By halves, since the compiler may not reorder a sum of floats itself.
+        let eight: [f32; 8] = from_fn(|i| lanes[i] + lanes[i + 8]);
+        let four: [f32; 4] = from_fn(|i| eight[i] + eight[i + 4]);
+        (four[0] + four[2]) + (four[1] + four[3])
+    }
+
+    /// `start` plus each row of `matrix` times its input.
+    #[inline(always)]
+    fn weighted_sum<const IN: usize, const OUT: usize>(
+        self,
+        inputs: &[f32; IN],
+        matrix: &[[f32; OUT]; IN],
+        start: &[f32; OUT],
+    ) -> [f32; OUT] {
+        const { assert!(IN.is_multiple_of(2)) };
+        // Two running sums, so that each addition need not wait for the last.
+        let mut even = *start;
+        let mut odd = [0.0; OUT];
+        for (inputs, rows) in inputs.as_chunks::<2>().0.iter().zip(matrix.as_chunks::<2>().0) {
+            self.add_scaled(&mut even, &rows[0], inputs[0]);
+            self.add_scaled(&mut odd, &rows[1], inputs[1]);
+        }
+        self.add_to(&mut even, &odd);
+        even
+    }
+
+    #[inline(always)]
+    fn dense<const IN: usize, const OUT: usize>(
+        self,
+        inputs: &[f32; IN],
+        weights: &[[f32; OUT]; IN],
+        biases: &[f32; OUT],
+    ) -> [f32; OUT] {
+        self.rectified(&self.weighted_sum(inputs, weights, biases))
+    }
+
+    /// Adds a matrix's gradients, given the slopes at its sums, and returns the slopes at its inputs.
+    #[inline(always)]
+    fn backward<const IN: usize, const OUT: usize>(
+        self,
+        inputs: &[f32; IN],
+        transposed_weights: &[[f32; IN]; OUT],
+        slopes: &[f32; OUT],
+        gradients: &mut [[f32; OUT]; IN],
+    ) -> [f32; IN] {
+        let slopes = *slopes;
+        for (gradients, &input) in gradients.iter_mut().zip(inputs) {
+            self.add_scaled(gradients, &slopes, input);
+        }
+        self.weighted_sum(&slopes, transposed_weights, &[0.0; IN])
+    }
 }
+
+impl<K: Kernel> Algebra for K {}

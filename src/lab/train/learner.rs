@@ -6,12 +6,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use fastrand::Rng;
 
-use super::algebra::add_scaled;
+use super::algebra::{Algebra, Aligned};
 use super::pass::{FloatRow, Tensors};
-use crate::eval::network::{CHANNELS, Layers, Network, ROW_ONE, Shape, WEIGHT_ONE};
+use crate::eval::network::{CHANNELS, Layers, MixingLayers, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::weights::Weights;
 use crate::game::{Color, Rule};
 use crate::lab::adam::Adam;
@@ -20,6 +19,8 @@ use crate::threat::{Classifier, LineClass, ray, ray_id};
 const MAX_ROW: f32 = i8::MAX as f32 / ROW_ONE as f32;
 /// Keeps a layer's integer sums far from overflow.
 const MAX_WEIGHT: f32 = 8.0;
+/// The mixing multiplies by its factors in sixteen bits, which hold less than 2.
+const MAX_FACTOR: f32 = 1.99;
 const LAYER_DECAY: f32 = 0.01;
 const SHARED_DECAY: f32 = 0.02;
 /// A shape's own term has few samples behind it, so it moves slowly and is pulled hard towards nothing.
@@ -28,7 +29,7 @@ const OWN_DECAY: f32 = 1.0;
 
 /// What rows have in common.
 #[derive(PartialEq, Eq, Hash)]
-enum Kinship {
+enum SharedTerm {
     /// Both sides' line classes, and the codebook.
     Classes([u8; 2], usize),
     /// One side's stones and obstacles, and which side that is.
@@ -59,15 +60,18 @@ impl Learner {
             for (row, stored) in weights.rows.iter_mut().zip(network.codebook.iter().cycle()) {
                 row.0 = stored.map(|weight| f32::from(weight) / ROW_ONE as f32);
             }
-            for (weight, &stored) in weights.layers.flat_mut().iter_mut().zip(network.head.layers.flat()) {
+            for (weight, &stored) in weights.layers.0.flat_mut().iter_mut().zip(network.layers.flat()) {
                 *weight = f32::from(stored) / WEIGHT_ONE as f32;
             }
         } else {
-            *weights.layers = random_layers(rng);
+            randomise_layers(&mut weights.layers.0, rng);
             randomise(terms[Shape::ROWS..].as_flattened_mut(), 0.08, rng);
         }
+        if !start.is_some_and(Network::has_mixing) {
+            randomise_mixing(&mut weights.layers.0.mixing, rng);
+        }
         let lens =
-            [weights.layers.flat().len(), Shape::ROWS * CHANNELS, (term_count - Shape::ROWS) * CHANNELS];
+            [weights.layers.0.flat().len(), Shape::ROWS * CHANNELS, (term_count - Shape::ROWS) * CHANNELS];
         let term_gradients = vec![[0.0; CHANNELS]; term_count];
         let mut learner = Self {
             start: weights.rows.clone(),
@@ -81,34 +85,45 @@ impl Learner {
         learner
     }
 
+    pub fn books(&self) -> usize {
+        self.weights.rows.len() / Shape::ROWS
+    }
+
     /// Takes one step against the sum of `gradients`, and clears them.
     #[inline(always)]
-    pub fn step(&mut self, gradients: &mut [Tensors], rate: f32) {
-        let mut layers = Layers::<f32>::zeroed();
-        for part in gradients.iter_mut() {
-            for (sum, gradient) in layers.flat_mut().iter_mut().zip(part.layers.flat_mut()) {
-                *sum += std::mem::take(gradient);
-            }
-        }
+    pub fn step(&mut self, kernel: impl Algebra, gradients: &mut [Tensors], rate: f32) {
         for &(row, terms) in &self.recipes {
             let mut sum = [0.0; CHANNELS];
             for part in gradients.iter_mut() {
-                add_scaled(&mut sum, &std::mem::replace(&mut part.rows[row].0, [0.0; CHANNELS]), 1.0);
+                kernel.add_to(&mut sum, &std::mem::replace(&mut part.rows[row], Aligned([0.0; CHANNELS])).0);
             }
             for term in terms {
-                add_scaled(&mut self.term_gradients[term], &sum, 1.0);
+                kernel.add_to(&mut self.term_gradients[term], &sum);
+            }
+        }
+        let [first, others @ ..] = gradients else { return };
+        let layer_gradients = first.layers.0.flat_mut();
+        for part in others {
+            for (sum, gradient) in layer_gradients.iter_mut().zip(part.layers.0.flat_mut()) {
+                *sum += std::mem::take(gradient);
             }
         }
         let (own, shared) = self.terms.as_flattened_mut().split_at_mut(Shape::ROWS * CHANNELS);
         let (own_gradients, shared_gradients) =
             self.term_gradients.as_flattened_mut().split_at_mut(own.len());
-        self.optimisers[0].step(self.weights.layers.flat_mut(), layers.flat_mut(), rate, LAYER_DECAY);
+        self.optimisers[0].step(self.weights.layers.0.flat_mut(), layer_gradients, rate, LAYER_DECAY);
         self.optimisers[1].step(own, own_gradients, rate * OWN_RATE, OWN_DECAY);
         self.optimisers[2].step(shared, shared_gradients, rate, SHARED_DECAY);
 
-        let layers = &mut *self.weights.layers;
+        let layers = &mut self.weights.layers.0;
         layers.flat_mut().iter_mut().for_each(|weight| *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         layers.cell_bias.iter_mut().chain(&mut layers.tile_bias).for_each(|bias| *bias = bias.min(0.0));
+        for factors in [layers.mixing.rays.as_flattened_mut(), &mut layers.mixing.lines] {
+            factors
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|each| *each = each.clamp(-MAX_FACTOR, MAX_FACTOR));
+        }
         self.compose_rows();
     }
 
@@ -117,7 +132,7 @@ impl Learner {
         for &(row, terms) in &self.recipes {
             let mut sum = self.start[row].0;
             for term in terms {
-                add_scaled(&mut sum, &self.terms[term], 1.0);
+                sum.iter_mut().zip(&self.terms[term]).for_each(|(sum, term)| *sum += term);
             }
             for (weight, sum) in self.weights.rows[row].0.iter_mut().zip(sum) {
                 *weight = sum.clamp(-MAX_ROW, MAX_ROW);
@@ -132,24 +147,26 @@ impl Learner {
             .iter()
             .map(|row| row.0.map(|weight| (weight * ROW_ONE as f32).round() as i8))
             .collect();
-        let mut layers = Layers::<i16>::zeroed();
-        for (stored, weight) in layers.flat_mut().iter_mut().zip(self.weights.layers.flat()) {
+        let mut layers: Box<Layers<i16>> = bytemuck::zeroed_box();
+        for (stored, weight) in layers.flat_mut().iter_mut().zip(self.weights.layers.0.flat()) {
             *stored = (weight * WEIGHT_ONE as f32).round() as i16;
         }
         // It is added to rows, so it has only their precision.
         layers.cell_bias = self
             .weights
             .layers
+            .0
             .cell_bias
             .map(|bias| (bias * ROW_ONE as f32).round() as i16 * (WEIGHT_ONE / ROW_ONE) as i16);
-        Network::new(codebook, &layers, patterns)
+        Network::new(codebook, layers, patterns)
     }
 }
 
 /// The terms of each row, and how many terms there are.
 fn recipes(books: usize) -> (Vec<(usize, [usize; 6])>, usize) {
     let mut classifier = Classifier::new(Rule::Freestyle, Color::Black);
-    let (mut recipes, mut shared) = (Vec::new(), HashMap::new());
+    let mut recipes = Vec::new();
+    let mut shared = HashMap::new();
     let is_first_of_its_row = |shape: &Shape| shape.rays().is_sorted() && shape.rows()[0] != 0;
     for (book, shape) in
         (0..books).flat_map(|book| Shape::all().filter(is_first_of_its_row).map(move |shape| (book, shape)))
@@ -159,35 +176,53 @@ fn recipes(books: usize) -> (Vec<(usize, [usize; 6])>, usize) {
             let ids = [ray_id(rays[0]), ray_id(rays[1])];
             (classifier.class([&rays[0], &rays[1]], ids), [ids[0].min(ids[1]), ids[0].max(ids[1])])
         });
-        let mut term = |kinship: Kinship| {
+        let mut term = |shared_term: SharedTerm| {
             let next = Shape::ROWS + shared.len();
-            *shared.entry(kinship).or_insert(next)
+            *shared.entry(shared_term).or_insert(next)
         };
         let row = usize::from(shape.rows()[0]);
-        let classes = term(Kinship::Classes([own.0 as u8, other.0 as u8], book));
-        let [before, after] = shape.rays().map(|number| term(Kinship::Ray(number)));
+        let classes = term(SharedTerm::Classes([own.0 as u8, other.0 as u8], book));
+        let [before, after] = shape.rays().map(|number| term(SharedTerm::Ray(number)));
         recipes.push((
             book * Shape::ROWS + row,
-            [row, classes, before, after, term(Kinship::Stones(own.1, 0)), term(Kinship::Stones(other.1, 1))],
+            [
+                row,
+                classes,
+                before,
+                after,
+                term(SharedTerm::Stones(own.1, 0)),
+                term(SharedTerm::Stones(other.1, 1)),
+            ],
         ));
     }
     (recipes, Shape::ROWS + shared.len())
 }
 
 /// Close to the pattern weights alone, with noise to tell the units apart.
-fn random_layers(rng: &mut Rng) -> Layers<f32> {
-    let mut layers = Layers::<f32>::zeroed();
+fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
     randomise(layers.tile.as_flattened_mut(), 0.25, rng);
     randomise(layers.first.as_flattened_mut(), 0.2, rng);
     randomise(layers.second.as_flattened_mut(), 0.35, rng);
     randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
-    randomise(layers.policy.as_flattened_mut().as_flattened_mut(), 0.2, rng);
+    randomise(layers.policy.as_flattened_mut(), 0.2, rng);
     randomise(layers.board_policy.as_flattened_mut(), 0.05, rng);
     randomise(layers.tile_policy.as_flattened_mut(), 0.05, rng);
     layers.cell_bias = [-0.05; CHANNELS];
-    (layers.outcome_bias, layers.outcome_shortcut, layers.policy_shortcut) =
-        ([3.0; 2], [1.0, -1.0], [1.0; 2]);
-    layers
+    layers.outcome_bias = [3.0; 2];
+    layers.outcome_shortcut = [1.0, -1.0];
+    layers.policy_shortcut = [1.0; 2];
+}
+
+/// The output stays zero, so the priors start as they were.
+fn randomise_mixing(layers: &mut MixingLayers<f32>, rng: &mut Rng) {
+    // Every ray starts alike, so that the rare ones start sensibly.
+    randomise(layers.rays[0].as_flattened_mut(), 0.4, rng);
+    let first = layers.rays[0];
+    layers.rays.fill(first);
+    layers.lines.as_flattened_mut().fill(0.7);
+    randomise(layers.from_neighbours.as_flattened_mut(), 0.3, rng);
+    randomise(layers.from_cell.as_flattened_mut(), 0.2, rng);
+    randomise(layers.from_board.as_flattened_mut(), 0.05, rng);
 }
 
 fn randomise(weights: &mut [f32], limit: f32, rng: &mut Rng) {

@@ -1,4 +1,6 @@
 //! Trains the network on self-play games.
+//!
+//! Games stay packed, at about eleven bytes a move. Only one shuffled chunk of them is unpacked at a time.
 
 mod algebra;
 pub mod curve;
@@ -11,22 +13,23 @@ mod tests;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::adam::annealed;
-use super::games::Record;
+use super::games::PackedRecord;
 use crate::arena::workers::progress_bar;
-use crate::eval::network::{Network, Shape};
+use crate::eval::network::Network;
 use crate::eval::weights::Weights;
 use crate::game::Rule;
 use crate::simd::{Kernel, Simd, Task};
 use learner::Learner;
-use pass::{Pass, Tensors};
+use pass::{Losses, Pass, Tensors};
 use sample::Sample;
 
-const BATCH: usize = 1024;
-/// A batch is split into this many parts whatever the machine, so that results depend on the seed alone.
-const THREADS: usize = 2;
+const BATCH: usize = 2048;
+/// Enough that a batch holds about one position from each game.
+const GAMES_IN_A_CHUNK: usize = 2048;
 /// Adam's first steps are its least informed.
 const WARM_UP_BATCHES: f32 = 100.0;
 
@@ -36,7 +39,9 @@ pub struct Plan<'a> {
     pub patterns: Arc<Weights>,
     pub epochs: usize,
     pub rate: f32,
+    /// The result depends on these two, and not on the machine.
     pub seed: u64,
+    pub threads: usize,
 }
 
 /// Mean cross-entropies.
@@ -44,6 +49,7 @@ pub struct Plan<'a> {
 pub struct Means {
     pub value: f32,
     pub policy: f32,
+    pub unmixed_policy: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,86 +61,157 @@ pub struct Epoch {
 /// Calls `checkpoint` after each epoch with the network so far and the losses of every epoch.
 pub fn run(
     plan: &Plan,
-    records: &[Record],
+    games: &[PackedRecord],
     mut checkpoint: impl FnMut(&Network, &[Epoch]) -> Result<()>,
-) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?;
-    let [mut training, held_out]: [Vec<Sample>; 2] = [false, true].map(|is_held_out| {
-        let chosen = records.par_iter().filter(|record| record.is_held_out() == is_held_out);
-        pool.install(|| chosen.flat_map_iter(|record| Sample::all_of(record, &plan.patterns)).collect())
-    });
+) -> Result<Network> {
+    let (held_out, mut training): (Vec<_>, Vec<_>) = games.iter().partition(|game| game.is_held_out());
     ensure!(
         !training.is_empty() && !held_out.is_empty(),
         "too few games: one in twenty is held out, so play at least 20"
     );
-    let mut rng = fastrand::Rng::with_seed(plan.seed);
-    let mut learner = Learner::new(plan.rule, plan.start, &mut rng);
-    let mut gradients = vec![Tensors::zeroed(learner.weights.rows.len() / Shape::ROWS); THREADS];
-    let batches = training.len().div_ceil(BATCH);
-    let (simd, bar, mut epochs) = (Simd::default(), progress_bar(plan.epochs * batches), Vec::new());
-    for epoch in 0..plan.epochs {
-        rng.shuffle(&mut training);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads).build()?;
+    let mut trainer = Trainer::new(plan, plan.epochs * training.len());
+    let bar = progress_bar(trainer.total_games);
+    let mut epochs = Vec::new();
+    for _ in 0..plan.epochs {
+        trainer.rng.shuffle(&mut training);
         let mut totals = Totals::default();
-        pool.install(|| {
-            for (done, batch) in (epoch * batches..).zip(training.chunks(BATCH)) {
-                let parts = batch.par_chunks(BATCH / THREADS).zip(&mut gradients);
-                let parts = parts
-                    .map(|(samples, gradients)| simd.run(Study(&learner.weights, samples, Some(gradients))));
-                parts.collect::<Vec<_>>().iter().for_each(|part| totals.add(part));
-                let warmth = ((done + 1) as f32 / WARM_UP_BATCHES).min(1.0);
-                simd.run(Step(
-                    &mut learner,
-                    &mut gradients,
-                    warmth * annealed(plan.rate, done as f32 / (plan.epochs * batches) as f32),
-                ));
-                bar.inc(1);
-            }
-        });
-        epochs.push(Epoch {
-            training: totals.means(),
-            held_out: simd.run(Study(&learner.weights, &held_out, None)).means(),
-        });
-        bar.suspend(|| checkpoint(&learner.network(plan.patterns.clone()), &epochs))?;
+        for chunk in training.chunks(GAMES_IN_A_CHUNK) {
+            totals += pool.install(|| trainer.learn(chunk));
+            bar.inc(chunk.len() as u64);
+        }
+        epochs.push(Epoch { training: totals.means(), held_out: pool.install(|| trainer.test(&held_out)) });
+        bar.suspend(|| checkpoint(&trainer.network(), &epochs))?;
     }
     bar.finish_and_clear();
-    Ok(())
+    Ok(trainer.network())
+}
+
+struct Trainer<'a> {
+    plan: &'a Plan<'a>,
+    learner: Learner,
+    /// One for each thread.
+    gradients: Vec<Tensors>,
+    rng: Rng,
+    simd: Simd,
+    batches_done: usize,
+    games_done: usize,
+    total_games: usize,
+}
+
+impl<'a> Trainer<'a> {
+    fn new(plan: &'a Plan, total_games: usize) -> Self {
+        let mut rng = Rng::with_seed(plan.seed);
+        let learner = Learner::new(plan.rule, plan.start, &mut rng);
+        let gradients = vec![Tensors::zeroed(learner.books()); plan.threads];
+        Self {
+            plan,
+            learner,
+            gradients,
+            rng,
+            simd: Simd::default(),
+            batches_done: 0,
+            games_done: 0,
+            total_games,
+        }
+    }
+
+    fn samples(&self, games: &[&PackedRecord]) -> Vec<Sample> {
+        games.par_iter().flat_map_iter(|game| Sample::all_of(&game.unpack(), &self.plan.patterns)).collect()
+    }
+
+    fn learn(&mut self, games: &[&PackedRecord]) -> Totals {
+        let mut samples = self.samples(games);
+        self.rng.shuffle(&mut samples);
+        let batch_count = samples.len().div_ceil(BATCH).max(1);
+        let mut totals = Totals::default();
+        // Equal batches, since a small last one would take a noisy step.
+        for (at, batch) in samples.chunks(samples.len().div_ceil(batch_count).max(1)).enumerate() {
+            let parts = batch.par_chunks(batch.len().div_ceil(self.plan.threads)).zip(&mut self.gradients);
+            let weights = &self.learner.weights;
+            let parts =
+                parts.map(|(samples, gradients)| self.simd.run(Passes(weights, samples, Some(gradients))));
+            parts.collect::<Vec<_>>().into_iter().for_each(|part| totals += part);
+
+            self.batches_done += 1;
+            let warmth = (self.batches_done as f32 / WARM_UP_BATCHES).min(1.0);
+            let progress =
+                (self.games_done + games.len() * at / batch_count) as f32 / self.total_games as f32;
+            self.simd.run(Step(
+                &mut self.learner,
+                &mut self.gradients,
+                warmth * annealed(self.plan.rate, progress),
+            ));
+        }
+        self.games_done += games.len();
+        totals
+    }
+
+    fn test(&self, games: &[&PackedRecord]) -> Means {
+        let test_some = |games| self.simd.run(Passes(&self.learner.weights, &self.samples(games), None));
+        let parts: Vec<Totals> = games.par_chunks(64).map(test_some).collect();
+        let mut totals = Totals::default();
+        parts.into_iter().for_each(|part| totals += part);
+        totals.means()
+    }
+
+    fn network(&self) -> Network {
+        self.learner.network(self.plan.patterns.clone())
+    }
 }
 
 /// The sum of each loss, and the number of samples in it.
 #[derive(Default)]
 struct Totals {
-    value: (f64, usize),
-    policy: (f64, usize),
+    value: f64,
+    policy: f64,
+    unmixed_policy: f64,
+    value_count: usize,
+    policy_count: usize,
+}
+
+impl From<Losses> for Totals {
+    fn from(losses: Losses) -> Self {
+        let [unmixed_policy, policy] = losses.policy.unwrap_or_default().map(f64::from);
+        let policy_count = usize::from(losses.policy.is_some());
+        Self { value: losses.value.into(), policy, unmixed_policy, value_count: 1, policy_count }
+    }
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.value += other.value;
+        self.policy += other.policy;
+        self.unmixed_policy += other.unmixed_policy;
+        self.value_count += other.value_count;
+        self.policy_count += other.policy_count;
+    }
 }
 
 impl Totals {
-    fn add(&mut self, other: &Self) {
-        self.value = (self.value.0 + other.value.0, self.value.1 + other.value.1);
-        self.policy = (self.policy.0 + other.policy.0, self.policy.1 + other.policy.1);
-    }
-
     fn means(&self) -> Means {
-        let [value, policy] =
-            [self.value, self.policy].map(|(sum, count)| (sum / count.max(1) as f64) as f32);
-        Means { value, policy }
+        let mean = |sum: f64, count: usize| (sum / count.max(1) as f64) as f32;
+        Means {
+            value: mean(self.value, self.value_count),
+            policy: mean(self.policy, self.policy_count),
+            unmixed_policy: mean(self.unmixed_policy, self.policy_count),
+        }
     }
 }
 
-struct Study<'a>(&'a Tensors, &'a [Sample], Option<&'a mut Tensors>);
+/// Samples through the weights, and their gradients added to the third if it is there.
+struct Passes<'a>(&'a Tensors, &'a [Sample], Option<&'a mut Tensors>);
 
-impl Task for Study<'_> {
+impl Task for Passes<'_> {
     type Output = Totals;
 
     #[inline(always)]
-    fn run(self, _: impl Kernel) -> Totals {
+    fn run(self, kernel: impl Kernel) -> Totals {
         let Self(weights, samples, mut gradients) = self;
-        let (mut pass, mut totals) = (Pass::new(weights), Totals::default());
+        let mut pass = Pass::new(weights);
+        let mut totals = Totals::default();
         for sample in samples {
-            let losses = pass.learn(sample, gradients.as_deref_mut());
-            totals.add(&Totals {
-                value: (losses.value.into(), 1),
-                policy: losses.policy.map_or((0.0, 0), |loss| (loss.into(), 1)),
-            });
+            totals += pass.learn(kernel, sample, gradients.as_deref_mut()).into();
         }
         totals
     }
@@ -146,7 +223,7 @@ impl Task for Step<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Kernel) {
-        self.0.step(self.1, self.2);
+    fn run(self, kernel: impl Kernel) {
+        self.0.step(kernel, self.1, self.2);
     }
 }

@@ -1,33 +1,54 @@
-//! Positions as the network sees them, ready for many passes.
+//! Positions as the network sees them.
 
 use std::sync::Arc;
 
-use crate::eval::network::features::{Tiling, context};
+use super::super::games::Record;
+use super::super::labels::{self, Label, PolicyTarget};
+use crate::eval::network::features::{Line, Tiling, context};
 use crate::eval::network::{CONTEXT, INPUT_ONE, Shape};
 use crate::eval::patterns::PatternEvaluator;
 use crate::eval::weights::Weights;
 use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::game::Color;
-use crate::lab::games::Record;
-use crate::lab::labels::{self, Label};
-use crate::threat::{CellSet, Position, RuleKind, for_rule};
+use crate::threat::{Cell, Position, RuleKind, for_rule};
 
-/// An empty cell that sees a stone, or that is a candidate move.
+/// An empty cell that sees a stone. Any other cell's channels are all zero.
 #[derive(Clone, Copy)]
 pub struct CellInput {
+    pub cell: Cell,
     shapes: [Shape; 4],
     shape_count: u8,
     pub tile: u8,
-    pattern_prior: i16,
 }
 
 impl CellInput {
+    #[inline(always)]
+    fn new<R: RuleKind>(position: &Position<R>, cell: Cell, tiling: &Tiling) -> Self {
+        let around = Shape::around(position.words(), cell);
+        let mut input = Self { cell, shapes: around, shape_count: 0, tile: tiling.tile(cell) as u8 };
+        for shape in around {
+            input.shapes[usize::from(input.shape_count) % 4] = shape;
+            input.shape_count += u8::from(shape.rows() != [0; 2]);
+        }
+        input
+    }
+
     /// Those that hold a stone.
     #[inline(always)]
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes[..usize::from(self.shape_count)]
     }
+}
 
+#[derive(Clone, Copy)]
+pub struct MoveInput {
+    pub cell: Cell,
+    pub tile: u8,
+    pub lines: [Line; 4],
+    pattern_prior: i16,
+}
+
+impl MoveInput {
     #[inline(always)]
     pub fn pattern_prior(&self) -> f32 {
         f32::from(self.pattern_prior) / PRIOR_UNIT as f32
@@ -35,69 +56,39 @@ impl CellInput {
 }
 
 pub struct Sample {
-    /// The candidate moves come first.
+    /// In order of their number of shapes, so that the processor can predict the loop over those.
     pub cells: Box<[CellInput]>,
-    pub move_count: usize,
-    pub tile_count: usize,
+    /// None, if there is no policy to learn.
+    pub moves: Box<[MoveInput]>,
     pub mover: Color,
     pub threatened: bool,
     context: [i16; CONTEXT],
     /// The chances of a win, a draw and a loss.
     pub outcome: [f32; 3],
-    pub best: Option<usize>,
+    pub policy: PolicyTarget,
 }
 
 impl Sample {
-    pub fn new<R: RuleKind>(
-        position: &Position<R>,
-        label: &Label,
-        tiling: &Tiling,
-        patterns: &Arc<Weights>,
-        is_drawn: bool,
-    ) -> Self {
-        let mut evaluator = PatternEvaluator::new(patterns.clone(), position);
-        let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
-        evaluator.rate_moves(position, label.threatened, &mut moves);
-        let mut candidates = CellSet::default();
-        candidates.extend(label.moves.iter().copied());
-        let others = position.empty_cells().without(&candidates).cells().map(|cell| RatedMove::new(cell, 0));
-        let input = |rated: RatedMove| {
-            let around = Shape::around(position.words(), rated.cell());
-            let (mut shapes, mut shape_count) = (around, 0);
-            for shape in around {
-                shapes[usize::from(shape_count)] = shape;
-                shape_count += u8::from(shape.rows() != [0; 2]);
-            }
-            CellInput {
-                shapes,
-                shape_count,
-                tile: tiling.tile(rated.cell()) as u8,
-                pattern_prior: rated.prior() as i16,
-            }
-        };
-        // The target fixes the expected score; the result says how much of it came from a draw.
-        let draw = if is_drawn { 2.0 * label.value.min(1.0 - label.value) } else { 0.0 };
-        Self {
-            cells: moves
-                .into_iter()
-                .map(input)
-                .chain(others.map(input).filter(|cell| cell.shape_count > 0))
-                .collect(),
-            move_count: label.moves.len(),
-            tile_count: tiling.count,
-            mover: position.side(),
-            threatened: label.threatened,
-            context: context(position, evaluator.value(position)),
-            outcome: [label.value - draw / 2.0, draw, 1.0 - label.value - draw / 2.0],
-            best: label.best,
-        }
-    }
-
     pub fn all_of(record: &Record, patterns: &Arc<Weights>) -> Vec<Self> {
         fn read<R: RuleKind>(record: &Record, patterns: &Arc<Weights>) -> Vec<Sample> {
-            let (tiling, mut samples) = (Tiling::new(record.size), Vec::new());
+            let tiling = Tiling::new(record.size);
+            let mut evaluator = None;
+            let mut samples = Vec::with_capacity(record.turns.len());
             labels::for_each::<R>(record, |position, label| {
-                samples.push(Sample::new(position, &label, &tiling, patterns, record.winner.is_none()));
+                let evaluator =
+                    evaluator.get_or_insert_with(|| PatternEvaluator::new(patterns.clone(), position));
+                // The target fixes the expected score; the result says how much of it came from a draw.
+                let draw =
+                    if record.winner.is_none() { 2.0 * label.value.min(1.0 - label.value) } else { 0.0 };
+                samples.push(Sample {
+                    cells: cell_inputs(position, &tiling),
+                    moves: move_inputs(position, &label, &tiling, evaluator),
+                    mover: position.side(),
+                    threatened: label.threatened,
+                    context: context(position, evaluator.value(position)),
+                    outcome: [label.value - draw / 2.0, draw, 1.0 - label.value - draw / 2.0],
+                    policy: label.policy,
+                });
             });
             samples
         }
@@ -108,4 +99,33 @@ impl Sample {
     pub fn context(&self) -> [f32; CONTEXT] {
         self.context.map(|input| f32::from(input) / INPUT_ONE as f32)
     }
+}
+
+fn cell_inputs<R: RuleKind>(position: &Position<R>, tiling: &Tiling) -> Box<[CellInput]> {
+    let mut by_count: [_; 5] = std::array::from_fn(|_| Vec::with_capacity(position.empty_count()));
+    position.empty_cells().for_each(|cell| {
+        let input = CellInput::new(position, cell, tiling);
+        by_count[usize::from(input.shape_count)].push(input);
+    });
+    by_count[1..].concat().into()
+}
+
+fn move_inputs<R: RuleKind>(
+    position: &Position<R>,
+    label: &Label,
+    tiling: &Tiling,
+    evaluator: &PatternEvaluator,
+) -> Box<[MoveInput]> {
+    if label.policy.is_empty() {
+        return Box::default();
+    }
+    let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
+    evaluator.rate_moves(position, label.threatened, &mut moves);
+    let input = |rated: RatedMove| MoveInput {
+        cell: rated.cell(),
+        tile: tiling.tile(rated.cell()) as u8,
+        lines: Line::around(position, rated.cell()),
+        pattern_prior: rated.prior() as i16,
+    };
+    moves.into_iter().map(input).collect()
 }

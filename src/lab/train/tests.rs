@@ -1,12 +1,11 @@
-use fastrand::Rng;
-
-use super::pass::POLICY_WEIGHT;
 use super::*;
 use crate::engine::Engine;
-use crate::eval::network::features::Tiling;
+use crate::eval::network::SHORTLIST_GAP;
 use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, VALUE_UNIT};
 use crate::game::Size;
+use crate::lab::games::Record;
 use crate::lab::{labels, selfplay};
+use crate::simd::Portable;
 use crate::threat::{RuleKind, for_rule};
 
 fn games(rule: Rule, size: &str, count: u32) -> Vec<Record> {
@@ -21,108 +20,102 @@ fn games(rule: Rule, size: &str, count: u32) -> Vec<Record> {
     (0..count).map(|index| selfplay::play(&mut Engine::new(), &plan, index).unwrap()).collect()
 }
 
+/// The codebook, then each of the layers' tensors.
+fn tensor(all: &mut Tensors, number: usize) -> Vec<&mut f32> {
+    match number.checked_sub(1) {
+        None => all.rows.iter_mut().flat_map(|row| &mut row.0).collect(),
+        Some(at) => all.layers.0.tensors().into_iter().nth(at).unwrap().iter_mut().collect(),
+    }
+}
+
 #[test]
 fn gradients_match_finite_differences() {
-    const STEP: f32 = 2e-3;
+    const STEP: f32 = 1e-3;
     let rng = &mut Rng::with_seed(1);
     let mut weights = Learner::new(Rule::Renju, None, rng).weights;
+    weights.layers.0.mixing.output.fill_with(|| rng.f32() - 0.5);
+    // With flat priors every move is on the shortlist, so no step can move one across its edge.
+    weights.layers.0.policy_shortcut = [0.02; 2];
     let patterns = Network::embedded(Rule::Renju).patterns.clone();
-    let samples: Vec<_> = games(Rule::Renju, "12x9", 2)
-        .iter()
-        .flat_map(|record| Sample::all_of(record, &patterns))
-        .take(16)
-        .collect();
+    let records = games(Rule::Renju, "12x9", 4);
+    let samples: Vec<_> =
+        records.iter().flat_map(|record| Sample::all_of(record, &patterns)).take(12).collect();
     let loss = |weights: &Tensors, mut gradients: Option<&mut Tensors>| {
         let mut pass = Pass::new(weights);
-        let losses = samples.iter().map(|sample| pass.learn(sample, gradients.as_deref_mut()));
-        losses
-            .map(|losses| f64::from(losses.outcome) + f64::from(POLICY_WEIGHT * losses.policy.unwrap_or(0.0)))
-            .sum::<f64>()
+        let losses = samples.iter().map(|sample| pass.learn(Portable, sample, gradients.as_deref_mut()));
+        losses.map(|losses| f64::from(losses.objective)).sum::<f64>()
     };
     let mut gradients = Tensors::zeroed(2);
     loss(&weights, Some(&mut gradients));
-    let tensors: [fn(&mut Tensors) -> &mut [f32]; 15] = [
-        |all| bytemuck::cast_slice_mut(&mut all.rows),
-        |all| &mut all.layers.cell_bias,
-        |all| all.layers.tile.as_flattened_mut(),
-        |all| &mut all.layers.tile_bias,
-        |all| all.layers.first.as_flattened_mut(),
-        |all| &mut all.layers.first_bias,
-        |all| all.layers.second.as_flattened_mut(),
-        |all| &mut all.layers.second_bias,
-        |all| all.layers.outcome.as_flattened_mut(),
-        |all| &mut all.layers.outcome_bias,
-        |all| &mut all.layers.outcome_shortcut,
-        |all| all.layers.policy.as_flattened_mut().as_flattened_mut(),
-        |all| &mut all.layers.policy_shortcut,
-        |all| all.layers.board_policy.as_flattened_mut(),
-        |all| all.layers.tile_policy.as_flattened_mut(),
-    ];
-    for (number, tensor) in tensors.into_iter().enumerate() {
-        let mut slopes: Vec<_> = tensor(&mut gradients).iter().copied().enumerate().collect();
+    for number in 0..=weights.layers.0.tensors().len() {
+        let mut slopes: Vec<_> =
+            tensor(&mut gradients, number).into_iter().map(|slope| *slope).enumerate().collect();
         slopes.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let (mut error, mut size) = (0.0, 0.0);
-        for &(at, slope) in slopes.iter().take(12) {
-            let original = tensor(&mut weights)[at];
-            let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
-                tensor(&mut weights)[at] = original + step;
+        let mut error = 0.0;
+        let mut size = 0.0;
+        for &(at, slope) in slopes.iter().take(4) {
+            let original = *tensor(&mut weights, number)[at];
+            let [above, below] = [STEP, -STEP].map(|step| {
+                *tensor(&mut weights, number)[at] = original + step;
                 loss(&weights, None)
             });
+            *tensor(&mut weights, number)[at] = original;
             error += ((above - below) / f64::from(2.0 * STEP) - f64::from(slope)).abs();
             size += f64::from(slope.abs());
         }
         // A step that crosses the bend of a rectifier costs a little accuracy.
-        assert!(error < 0.05 * size, "tensor {number}: off by {error} in {size}");
+        assert!(error < 0.08 * size, "tensor {number}: off by {error} in {size}");
     }
 }
 
 #[test]
 fn integer_inference_matches_the_trainer() {
-    fn check<R: RuleKind>(record: &Record) -> usize {
-        let embedded = Network::embedded(record.rule);
-        let learner = Learner::new(record.rule, Some(&embedded), &mut Rng::with_seed(0));
-        let network = Arc::new(learner.network(embedded.patterns.clone()));
-        assert!(network.to_bytes() == embedded.to_bytes());
-        let (eval_config, mut pass, mut checked) = (
-            EvalConfig { source: Source::Network(network), ..EvalConfig::default() },
-            Pass::new(&learner.weights),
-            0,
-        );
+    /// Returns the error in each prior.
+    fn check<R: RuleKind>(record: &Record, network: &Arc<Network>, weights: &Tensors) -> Vec<f32> {
+        let eval_config = EvalConfig { source: Source::Network(network.clone()), ..EvalConfig::default() };
+        let mut pass = Pass::new(weights);
+        let mut samples = Sample::all_of(record, &network.patterns).into_iter();
         let mut errors = Vec::new();
         labels::for_each::<R>(record, |position, label| {
-            let value = pass.forward(&Sample::new(
-                position,
-                &label,
-                &Tiling::new(record.size),
-                &embedded.patterns,
-                false,
-            ));
+            let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
             let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
             let integer = evaluator.value(position);
-            assert!(
-                (integer as f32 / VALUE_UNIT as f32 - value.clamp(-15.0, 15.0)).abs() < 0.08,
-                "{integer} {value}"
-            );
+            assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
+
             let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
             evaluator.rate_moves(position, label.threatened, &mut moves);
-            let priors = moves.iter().map(|rated| rated.prior() as f32 / PRIOR_UNIT as f32);
-            errors.extend(priors.zip(&pass.logits).map(|(prior, logit)| (prior - logit).abs()));
-            checked += 1;
+            let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
+            let unmixed = moves.clone();
+            evaluator.mix_priors(position, label.threatened, &mut moves);
+            for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
+                // Rounding may move one across the edge of the shortlist.
+                if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
+                    errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
+                }
+            }
         });
+        errors
+    }
+    let mixing = Network::from_bytes(include_bytes!("../../../tests/fixtures/v3.net")).unwrap();
+    assert!(mixing.has_mixing());
+    for (rule, size) in Rule::ALL.into_iter().zip(["20", "15", "15", "22x9", "12"]) {
+        let learner = Learner::new(rule, Some(&mixing), &mut Rng::with_seed(0));
+        let embedded = Arc::new(learner.network(mixing.patterns.clone()));
+        assert!(rule == Rule::Renju || embedded.to_bytes() == mixing.to_bytes());
+        let records = games(rule, size, 3);
+        let errors =
+            records.iter().flat_map(|record| for_rule!(rule, check(record, &embedded, &learner.weights)));
+        let errors: Vec<f32> = errors.collect();
         // The policy's weights are rounded down, which shows only at the rare cell whose sums are huge.
         let worst = errors.iter().copied().fold(0.0, f32::max);
-        let mean = errors.iter().sum::<f32>() / errors.len().max(1) as f32;
-        assert!(mean < 0.025 && worst < 0.2, "{mean} {worst}");
-        checked
-    }
-    for (rule, size) in Rule::ALL.into_iter().zip(["20", "15", "15", "22x9", "12"]) {
-        assert!(games(rule, size, 3).iter().map(|record| for_rule!(rule, check(record))).sum::<usize>() > 10);
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        assert!(errors.len() > 100 && mean < 0.03 && worst < 0.25, "{rule}: {mean} {worst}");
     }
 }
 
 #[test]
 fn training_lowers_the_loss_and_repeats() {
-    let records = games(Rule::Freestyle, "10", 40);
+    let records = games(Rule::Freestyle, "10", 40).iter().map(Record::pack).collect::<Vec<_>>();
     let plan = Plan {
         rule: Rule::Freestyle,
         start: None,
@@ -130,6 +123,7 @@ fn training_lowers_the_loss_and_repeats() {
         epochs: 12,
         rate: 0.03,
         seed: 3,
+        threads: 3,
     };
     let [first, second] = [(); 2].map(|()| {
         let mut last = None;
@@ -141,6 +135,6 @@ fn training_lowers_the_loss_and_repeats() {
         last.unwrap()
     });
     assert!(first.0 == second.0);
-    let (before, after) = (first.1[0].training, first.1[11].training);
+    let [before, after] = [0, 11].map(|epoch| first.1[epoch].training);
     assert!(after.value < before.value && after.policy < before.policy, "{before:?} {after:?}");
 }

@@ -1,0 +1,59 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::cli::options::{RunOptions, count};
+use crate::game::Rule;
+use crate::lab::learn::{self, Plan, Row};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Holds the games, the networks and the table of progress; a run in it is resumed
+    folder: PathBuf,
+    /// Learn only this rule's network; may be repeated [default: all]
+    #[arg(long = "rule", value_name = "RULE")]
+    rules: Vec<Rule>,
+    /// Stop when each network has finished this many generations [default: never]
+    #[arg(long, value_name = "N")]
+    generations: Option<u16>,
+    /// Games in a generation, shared out among all five rules
+    #[arg(long, default_value_t = 200_000, value_parser = count())]
+    games: u64,
+    /// Nodes for each move of self-play
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Train on the games of this many generations
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+    window: u32,
+    /// Games in each match that tests a candidate
+    #[arg(long, default_value_t = 1000, value_parser = count())]
+    gate_games: u64,
+    /// Nodes for each move in them
+    #[arg(long, default_value_t = 1500, value_parser = clap::value_parser!(u64).range(1..))]
+    gate_nodes: u64,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let plan = Plan {
+            rules: self.rules,
+            generations: self.generations.unwrap_or(u16::MAX).into(),
+            games: self.games,
+            nodes: self.nodes,
+            window: self.window,
+            gate_pairs: self.gate_games.div_ceil(2),
+            gate_nodes: self.gate_nodes,
+            seed: self.run.seed,
+            jobs: self.run.jobs(),
+        };
+        learn::run(&plan, &self.folder, super::warn, |row| {
+            let Row { track, generation, moves, gate_elo, elo: [elo, low, high], .. } = row;
+            write!(out, "{} {generation}: {moves} moves, {} at {gate_elo:+} Elo", track.name, row.verdict())?;
+            writeln!(out, "; {elo:+} [{low:+}, {high:+}] since the start")?;
+            Ok(out.flush()?)
+        })
+    }
+}

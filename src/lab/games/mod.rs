@@ -1,0 +1,210 @@
+//! The file format of self-play games.
+//!
+//! A file is a run of records, each whole in itself, so files merge by concatenation. Little-endian:
+//!
+//! | Bytes | Field |
+//! |---|---|
+//! | 4, 1 | `FFSP`, format version |
+//! | 1, 1, 1 | Gomocup rule code, width, height |
+//! | 8, 4 | the run's seed, the game's index in it |
+//! | 1 | result: 0 draw, 1 Black won, 2 White won |
+//! | 1, 2 | the number of opening stones, the number of turns |
+//! | 2 each | opening stones, as `22 * y + x` |
+//! | 10 each | turns |
+//! | 4 | CRC-32 of the record so far |
+//!
+//! A turn is the best move (9 bits), the move played (9) and the score (14, signed), then three runners-up:
+//! each a move (9 bits, all set if there is none) and its deficit in fours (7). Version 1 has no runners-up.
+//!
+//! A score is the mover's. A win in `n` plies is `8000 - n`, and a loss the negative of that.
+
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result, bail, ensure};
+use arrayvec::ArrayVec;
+
+use crate::game::{Color, Game, Point, Rule, Size};
+use crate::search::Score;
+pub use reader::{Reader, read_files};
+
+const MAGIC: &[u8] = b"FFSP";
+const VERSION: u8 = 2;
+const HEADER_LEN: usize = 24;
+const CHECKSUM_LEN: usize = 4;
+const WIN: i32 = 8000;
+
+pub const MAX_RUNNERS_UP: usize = 3;
+const NO_RUNNER_UP: u16 = u16::MAX;
+const DEFICIT_UNIT: u16 = 4;
+
+/// A move that came close to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunnerUp {
+    pub point: Point,
+    /// The search found it worse than the best by at least this much.
+    pub deficit: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub best: Point,
+    /// Now and then another move, so that the data holds the sequels of mistakes.
+    pub played: Point,
+    pub score: Score,
+    pub runners_up: ArrayVec<RunnerUp, MAX_RUNNERS_UP>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub rule: Rule,
+    pub size: Size,
+    pub seed: u64,
+    pub index: u32,
+    pub winner: Option<Color>,
+    pub opening: Vec<Point>,
+    pub turns: Vec<Turn>,
+}
+
+/// A sound record, kept as small as it is in a file.
+pub struct PackedRecord(Box<[u8]>);
+
+impl PackedRecord {
+    /// `bytes` must be as long as their header says.
+    fn new(bytes: &[u8]) -> Result<Self> {
+        let (body, checksum) = bytes.split_at(bytes.len() - CHECKSUM_LEN);
+        ensure!(crc32fast::hash(body).to_le_bytes() == checksum, "wrong checksum");
+        Record::parse(bytes)?.check_moves()?;
+        Ok(Self(bytes.into()))
+    }
+
+    pub fn unpack(&self) -> Record {
+        Record::parse(&self.0).expect("it parsed when it was packed")
+    }
+
+    /// One game in twenty is kept from training, the same ones in every run.
+    pub fn is_held_out(&self) -> bool {
+        number(&self.0[16..20]) % 20 == 19
+    }
+}
+
+impl Record {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend([VERSION, self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
+        bytes.extend(self.seed.to_le_bytes());
+        bytes.extend(self.index.to_le_bytes());
+        bytes.extend([self.winner.map_or(0, |color| color.index() as u8 + 1), self.opening.len() as u8]);
+        bytes.extend((self.turns.len() as u16).to_le_bytes());
+        bytes.extend(self.opening.iter().flat_map(|&point| pack_point(point).to_le_bytes()));
+        self.turns.iter().for_each(|turn| turn.write(&mut bytes));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    #[cfg(test)]
+    pub fn pack(&self) -> PackedRecord {
+        PackedRecord::new(&self.to_bytes()).unwrap()
+    }
+
+    /// The length of the record that begins with `header`.
+    fn len(header: &[u8; HEADER_LEN]) -> Result<usize> {
+        let opening_len = 2 * usize::from(header[21]);
+        let turns_len = Turn::len(header[4])? * number(&header[22..24]) as usize;
+        Ok(HEADER_LEN + opening_len + turns_len + CHECKSUM_LEN)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let (header, moves) = bytes[..bytes.len() - CHECKSUM_LEN].split_at(HEADER_LEN);
+        let (opening, turns) = moves.split_at(2 * usize::from(header[21]));
+        Ok(Self {
+            rule: Rule::from_code(header[5]).context("unknown rule")?,
+            size: Size::new(header[6].into(), header[7].into())?,
+            seed: number(&header[8..16]),
+            index: number(&header[16..20]) as u32,
+            winner: usize::from(header[20]).checked_sub(1).and_then(|color| Color::BOTH.get(color).copied()),
+            opening: opening.chunks(2).map(|point| unpack_point(number(point))).collect(),
+            turns: turns.chunks(Turn::len(header[4])?).map(Turn::parse).collect(),
+        })
+    }
+
+    fn check_moves(&self) -> Result<()> {
+        let mut board = self.start()?.board().clone();
+        for turn in &self.turns {
+            for point in turn.runners_up.iter().map(|runner_up| runner_up.point).chain([turn.best]) {
+                ensure!(board.is_empty(point), "the move {point} is not on an empty point");
+            }
+            board.place(turn.played, Color::Black)?;
+        }
+        Ok(())
+    }
+
+    /// The position of the first turn.
+    pub fn start(&self) -> Result<Game> {
+        Ok(Game::from_moves(self.rule, self.size, &self.opening)?)
+    }
+}
+
+impl Turn {
+    fn len(version: u8) -> Result<usize> {
+        match version {
+            1 => Ok(4),
+            2 => Ok(4 + 2 * MAX_RUNNERS_UP),
+            _ => bail!("self-play format {version} is not known to this release"),
+        }
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let score = match self.score {
+            Score::Estimate(value) => value,
+            Score::Win(plies) => WIN - plies as i32,
+            Score::Loss(plies) => plies as i32 - WIN,
+        };
+        let moves = u32::from(pack_point(self.best)) | u32::from(pack_point(self.played)) << 9;
+        bytes.extend((moves | (score as u32) << 18).to_le_bytes());
+        for at in 0..MAX_RUNNERS_UP {
+            bytes.extend(self.runners_up.get(at).map_or(NO_RUNNER_UP, |each| each.pack()).to_le_bytes());
+        }
+    }
+
+    fn parse(bytes: &[u8]) -> Self {
+        let bits = number(&bytes[..4]);
+        let score = match bits as i32 >> 18 {
+            value if value.abs() < WIN - 1000 => Score::Estimate(value),
+            value if value > 0 => Score::Win(WIN.abs_diff(value)),
+            value => Score::Loss(WIN.abs_diff(-value)),
+        };
+        let runners_up = bytes[4..].chunks(2).filter_map(|pair| RunnerUp::unpack(number(pair) as u16));
+        Self {
+            best: unpack_point(bits),
+            played: unpack_point(bits >> 9),
+            score,
+            runners_up: runners_up.collect(),
+        }
+    }
+}
+
+impl RunnerUp {
+    fn pack(self) -> u16 {
+        pack_point(self.point) | (self.deficit / DEFICIT_UNIT).min(127) << 9
+    }
+
+    fn unpack(bits: u16) -> Option<Self> {
+        (bits != NO_RUNNER_UP)
+            .then(|| Self { point: unpack_point(bits.into()), deficit: (bits >> 9) * DEFICIT_UNIT })
+    }
+}
+
+/// Little-endian.
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |all, &byte| all << 8 | u64::from(byte))
+}
+
+fn pack_point(point: Point) -> u16 {
+    22 * u16::from(point.y) + u16::from(point.x)
+}
+
+fn unpack_point(bits: u64) -> Point {
+    Point::new((bits % 512 % 22) as u8, (bits % 512 / 22) as u8)
+}

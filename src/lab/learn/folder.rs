@@ -1,0 +1,79 @@
+//! The files of a run. Each but the games is written whole or not at all, so a kill leaves none half done.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::progress::Progress;
+use super::track::{Board, Track};
+use crate::eval::network::Network;
+use crate::files::{self, Kind, Outputs};
+
+pub struct Folder {
+    root: PathBuf,
+    /// Held until the run ends.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(root: &Path) -> Result<Self> {
+        let open = || {
+            for part in ["games", "nets", "best"] {
+                fs::create_dir_all(root.join(part))?;
+            }
+            let lock = File::options().append(true).create(true).open(root.join("lock"))?;
+            ensure!(!matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), "another run is using it");
+            Ok(Self { root: root.to_owned(), _lock: lock })
+        };
+        open().with_context(|| root.display().to_string())
+    }
+
+    pub fn games(&self, board: &Board, generation: u32) -> PathBuf {
+        self.root.join(format!("games/{}-{}-{generation:04}.games", board.rule, board.side))
+    }
+
+    /// The candidate of a generation, which `make` supplies if it is not there yet. Generation 0 is the start.
+    pub fn network_or(
+        &self,
+        track: &Track,
+        generation: u32,
+        make: impl FnOnce() -> Result<Arc<Network>>,
+    ) -> Result<Arc<Network>> {
+        let path = self.network_path(track, generation);
+        if !path.exists() {
+            write(&path, Kind::Network, &make()?.to_bytes())?;
+        }
+        self.network(track, generation)
+    }
+
+    pub fn network(&self, track: &Track, generation: u32) -> Result<Arc<Network>> {
+        files::read(&self.network_path(track, generation), |bytes| Ok(Arc::new(Network::from_bytes(bytes)?)))
+    }
+
+    fn network_path(&self, track: &Track, generation: u32) -> PathBuf {
+        self.root.join(format!("nets/{}-{generation:04}.net", track.name))
+    }
+
+    pub fn save_best(&self, track: &Track, network: &Network) -> Result<()> {
+        write(&self.root.join(format!("best/{}.net", track.name)), Kind::Network, &network.to_bytes())
+    }
+
+    pub fn progress(&self) -> Result<Progress> {
+        let path = self.root.join("progress.tsv");
+        if !path.exists() {
+            return Ok(Progress::default());
+        }
+        files::read(&path, |bytes| Progress::parse(&String::from_utf8_lossy(bytes)))
+    }
+
+    pub fn save_progress(&self, progress: &Progress) -> Result<()> {
+        write(&self.root.join("progress.tsv"), Kind::Report, progress.to_text().as_bytes())?;
+        write(&self.root.join("progress.svg"), Kind::Report, progress.svg().as_bytes())
+    }
+}
+
+fn write(path: &Path, kind: Kind, bytes: &[u8]) -> Result<()> {
+    Outputs::new(None::<&Path>).check(path, kind)?.write(bytes)
+}

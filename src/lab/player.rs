@@ -1,0 +1,56 @@
+//! How the engine plays in the lab: many short searches, inside this process.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use super::games::MAX_RUNNERS_UP;
+use crate::engine::{Analysis, Engine, Limits};
+use crate::eval::{self, PRIOR_UNIT};
+use crate::game::{Color, Game, Outcome, Point};
+use crate::search::{Query, Score};
+
+/// Above 1, so that a drawn move is rarely just the best one.
+const TEMPERATURE: f32 = 1.5;
+const DRAW_AT: usize = 120;
+
+/// A search that builds on the last. The lines after its first are the runners-up.
+pub fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Analysis> {
+    think(engine, game, &Limits::new().nodes(nodes))
+}
+
+fn think(engine: &mut Engine, game: &Game, limits: &Limits) -> Result<Analysis> {
+    let query = Query { prunes_root: true, runners_up: MAX_RUNNERS_UP, ..Query::default() };
+    Ok(engine.examine(game, &limits.clone().reuse_table(), &query, &mut || false)?)
+}
+
+/// A move drawn by its prior, unless the move is forced.
+pub fn draw_by_prior(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
+    let priors = eval::priors(game, &engine.eval_config);
+    // The largest of priors with Gumbel noise is a draw from their softmax.
+    let mut noise = || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * TEMPERATURE * PRIOR_UNIT as f32;
+    let drawn = priors.iter().map(|rated| (rated.prior() + noise() as i32, rated.cell())).max();
+    drawn.map(|(_, cell)| cell.point())
+}
+
+/// The first engine's half points from `opening`, as Black and then as White.
+pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, limits: &Limits) -> Result<[usize; 2]> {
+    let mut half_points = [0; 2];
+    for color in Color::BOTH {
+        let winner = play(engines, color, opening.clone(), limits)?;
+        half_points[color.index()] = winner.map_or(1, |winner| 2 * usize::from(winner == color));
+    }
+    Ok(half_points)
+}
+
+/// The winner, with the first engine playing `first`. A proven win ends the game.
+fn play(engines: &mut [Engine; 2], first: Color, mut game: Game, limits: &Limits) -> Result<Option<Color>> {
+    engines.iter_mut().for_each(Engine::clear);
+    while game.outcome().is_none() && game.moves().len() < DRAW_AT {
+        let found = think(&mut engines[usize::from(game.to_move() != first)], &game, limits)?;
+        if let Score::Win(_) = found.score {
+            return Ok(Some(game.to_move()));
+        }
+        game.play(found.best)?;
+    }
+    Ok(game.outcome().and_then(Outcome::winner))
+}
