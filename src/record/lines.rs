@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use crate::game::Point;
 
+const HEAD_BYTES: usize = 1 << 18;
+
 /// Files that were joined have byte-order marks inside, and DOS ended a file with Ctrl-Z.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{FEFF}' || c == '\u{1A}'
@@ -35,16 +37,26 @@ pub fn first_content(mut text: &str) -> Option<&str> {
         if !text.starts_with('#') {
             return (!text.is_empty()).then_some(text);
         }
-        text = &text[text.find(['\n', '\r'])?..];
+        text = &text[line_length(text)..];
     }
 }
 
 /// Takes the first line of content off `text`.
 pub fn take<'a>(text: &mut &'a str) -> Option<&'a str> {
     let start = first_content(text)?;
-    let (line, rest) = start.split_at(start.find(['\n', '\r']).unwrap_or(start.len()));
+    let (line, rest) = start.split_at(line_length(start));
     *text = rest;
     Some(trim(line))
+}
+
+fn line_length(text: &str) -> usize {
+    text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(text.len())
+}
+
+/// As much of `text` as any format needs to be told from the others.
+pub fn head(text: &str) -> &str {
+    let end = (0..=text.len().min(HEAD_BYTES)).rfind(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::error::excerpt;
-use super::limits::MAX_TURNS;
+use super::limits::{MAX_LINE_BYTES, MAX_TURNS};
 use super::{Reader, Record, RecordError, Result, lines, malformed};
 use crate::game::{Game, Move, Size, split_moves};
 
@@ -13,6 +13,9 @@ const SKIPPED: [&str; 8] = ["--", "white", "black", "swap", "1-0", "0-1", "1/2-1
 const SAMPLE_LINES: usize = 100;
 
 pub fn read_line(line: &str, reader: &Reader) -> Result<Record> {
+    if line.len() > MAX_LINE_BYTES {
+        return Err(RecordError::past_limit(MAX_LINE_BYTES, "bytes in a line"));
+    }
     let record = match link_moves(line) {
         Some(moves) => read_link(moves, reader)?,
         None if is_offsets(line) => read_offsets(lines::words(line), reader.size.unwrap_or_default())?,

@@ -4,7 +4,7 @@
 
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
-use super::property::OFFERS;
+use super::property::{OFFERS, TIME_OF_DAY};
 use super::{GameResult, Info, NodeId, Record, Result, lines, malformed, moves};
 use crate::game::{Color, Move, format_moves};
 
@@ -14,7 +14,8 @@ const SEAT_TAGS: [([&str; 2], [&str; 2]); 3] = [
     (["blackelo", "whiteelo"], ["BR", "WR"]),
     (["blackrank", "whiterank"], ["BR", "WR"]),
 ];
-const GAME_TAGS: [(&str, &str); 4] = [
+const GAME_TAGS: [(&str, &str); 5] = [
+    ("time", TIME_OF_DAY),
     ("event", Info::Event.property()),
     ("site", Info::Place.property()),
     ("round", Info::Round.property()),

@@ -20,6 +20,7 @@ pub const SETUP: [(&str, Option<Color>); 3] =
 
 /// Milliseconds spent on a move.
 pub const MOVE_TIME: &str = "MT";
+pub const TIME_OF_DAY: &str = "TD";
 /// The fifth moves that were offered, as the source spells them.
 pub const OFFERS: &str = "FO";
 /// The swaps of the opening, as the source spells them.

@@ -161,11 +161,14 @@ impl Reader {
         if whole.starts_with('<') {
             return Ok(Box::new(rif::Database::new(io::Cursor::new(text), encoding_rs::UTF_8, self.rule)));
         }
-        if piskvork::is_rec(whole, self) {
+        let head = lines::head(whole);
+        if piskvork::is_rec(head, self) {
             return Ok(with_notes(one(piskvork::read_rec(whole, self)), notes));
         }
-        let (body, format) = find_body(whole)?;
-        if let Some(title) = lines::content(&whole[..whole.len() - body.len()]).next() {
+        let (body, format) = find_body(head)?;
+        let title_bytes = head.len() - body.len();
+        let body = &whole[title_bytes..];
+        if let Some(title) = lines::content(&whole[..title_bytes]).next() {
             notes.push(format!("the title {} is skipped", excerpt(title)));
         }
         let reader = self.clone();
@@ -173,13 +176,16 @@ impl Reader {
         let games = match format {
             Text::Psq => one(piskvork::read_psq(body, self)),
             Text::Sav => one(yixin::read_sav(body)),
-            Text::Moves if moves::is_one_game(body, self) => one(moves::read_column(body, self)),
+            Text::Moves if moves::is_one_game(lines::head(body), self) => one(moves::read_column(body, self)),
             Text::Moves => {
-                moves::ensure_list(body, self)?;
+                moves::ensure_list(lines::head(body), self)?;
                 several(text, start, move |rest| Some(moves::read_line(lines::take(rest)?, &reader)))
             }
             Text::Bdt => several(text, start, |rest| Some(bdt::read(lines::take(rest)?))),
-            Text::Sgf => several(text, start, move |rest| sgf::read_next(rest, &reader)),
+            Text::Sgf => {
+                sgf::ensure_within_limits(body)?;
+                several(text, start, move |rest| sgf::read_next(rest, &reader))
+            }
             Text::PlayOk => several(text, start, playok::read_next),
             Text::Json => {
                 json::ensure_lists(body)?;

@@ -5,7 +5,7 @@ use std::collections::TryReserveError;
 use std::iter::successors;
 use std::num::NonZeroU32;
 
-use super::limits::{MAX_BYTES, MAX_NODES, MAX_VALUES};
+use super::limits::{MAX_BYTES, MAX_NODES, MAX_VALUES, ensure_value_fits};
 use super::{RecordError, Result};
 use crate::game::{Color, Move};
 
@@ -111,6 +111,7 @@ impl Tree {
     }
 
     pub fn add_value(&mut self, node: NodeId, name: &str, value: &str) -> Result<()> {
+        ensure_value_fits(value.len())?;
         let start = self.text.len();
         let split = start + name.len();
         let end = split + value.len();

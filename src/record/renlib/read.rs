@@ -8,7 +8,7 @@ use super::entry::{self, CENTRE, Entries, Entry, PASS};
 use super::entry::{HAS_OLD_COMMENT, HAS_SIBLING, IS_LEAF, IS_MARKED, IS_NO_MOVE, IS_START};
 use super::{HEADER_BYTES, NEWEST_VERSION, SIGNATURE, START, TITLE_END, UNTITLED};
 use crate::game::{Color, Move, Point};
-use crate::record::limits::{MAX_NESTING, MAX_NODES};
+use crate::record::limits::{MAX_NESTING, MAX_NODES, ensure_value_fits};
 use crate::record::property::{self, HOTSPOT, LABEL, NODE_NAME, RENLIB_ENCODING, RENLIB_FLAG};
 use crate::record::{NodeId, Reader, Record, RecordError, Result, encoding, lines, malformed};
 
@@ -24,8 +24,11 @@ pub fn is_library(head: &[u8], reader: &Reader) -> bool {
 pub fn read(bytes: &[u8], reader: &Reader) -> Result<Record> {
     let mut entries = Entries::new(skip_header(bytes)?);
     // Counting costs little, and refuses a huge file before anything is built.
-    if entries.clone().nth(MAX_NODES + 1).is_some() {
-        return Err(RecordError::past_limit(MAX_NODES, "nodes"));
+    for (count, entry) in entries.clone().enumerate() {
+        if count > MAX_NODES {
+            return Err(RecordError::past_limit(MAX_NODES, "nodes"));
+        }
+        ensure_value_fits(entry.comment.len().max(entry.label.len()))?;
     }
     let encoding = reader.encoding.unwrap_or_else(|| code_page(entries.clone()));
     let mut builder = Builder { record: Record::default(), encoding, is_damaged: false };

@@ -3,13 +3,48 @@
 use std::borrow::Cow;
 
 use crate::record::error::excerpt;
-use crate::record::{Result, malformed};
+use crate::record::limits::{MAX_NODES, MAX_VALUES, ensure_value_fits};
+use crate::record::{RecordError, Result, malformed};
 
 pub fn is_start(text: &str) -> bool {
     text.strip_prefix('(').is_some_and(|rest| {
         let rest = rest.trim_start();
         rest.starts_with([';', '(']) || starts_with_property(rest)
     })
+}
+
+/// A quick count, so that a huge game is refused before a tree is built for it.
+pub fn ensure_within_limits(text: &str) -> Result<()> {
+    let mut bytes = text.bytes();
+    let mut depth = 0_usize;
+    let mut nodes = 0;
+    let mut values = 0;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'(' if depth == 0 => {
+                depth = 1;
+                nodes = 0;
+                values = 0;
+            }
+            b'(' => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            b';' => nodes += 1,
+            b'[' => {
+                values += 1;
+                while bytes.find(|byte| matches!(byte, b']' | b'\\')) == Some(b'\\') {
+                    bytes.next();
+                }
+            }
+            _ => {}
+        }
+        // The root is not counted, and neither is the value that holds a node's move.
+        if nodes > MAX_NODES + 1 {
+            return Err(RecordError::past_limit(MAX_NODES, "nodes"));
+        } else if values > nodes + MAX_VALUES {
+            return Err(RecordError::past_limit(MAX_VALUES, "comments, labels and other values"));
+        }
+    }
+    Ok(())
 }
 
 fn split_name(text: &str) -> (&str, &str) {
@@ -45,6 +80,7 @@ pub fn take_value<'a>(text: &mut &'a str, name: &str) -> Result<Option<Cow<'a, s
     let end = find_end(start, matches!(name, "PB" | "PW"));
     let end = end
         .ok_or_else(|| malformed!("the SGF is cut short: {name:.20}[ has no ']' after {}", excerpt(start)))?;
+    ensure_value_fits(end)?;
     *text = &start[end + 1..];
     Ok(Some(unescape(&start[..end])))
 }

@@ -69,6 +69,8 @@ fn input_past_a_limit_is_refused() {
     assert!(error(format!("({})", ";".repeat(MAX_NODES + 2))).contains("10 million nodes"));
     let entries = b"\x78\0".repeat(MAX_NODES + 2);
     assert!(read_named("a.lib", &entries).remove(0).unwrap_err().to_string().contains("10 million nodes"));
+    assert!(error(format!("(;C[{}])", "a".repeat(10_000_001))).contains("in one comment"));
+    assert!(error("a1".repeat(500_001)).contains("in a line"));
     assert!(error("(;".repeat(3000)).contains("2000 variations"));
     assert!(error(format!("(;AB{})", "[aa:zz]".repeat(10))).contains("values in one node"));
     assert!(error("<database>".repeat(100)).contains("levels of XML"));
