@@ -77,6 +77,14 @@ fn a_study_goes_to_a_library_and_back() {
 }
 
 #[test]
+fn sgf_of_several_lines_is_told_from_a_batch_on_standard_input() {
+    assert_eq!(parts(run(TOOL, &["convert", "-", "--to", "sgf"], STUDY.as_bytes())), quietly(STUDY));
+    let (status, out, error) = parts(run(TOOL, &["convert", "-"], b"(;B[hh]\n(;B[aa])\nh8i9\n"));
+    assert_eq!((status, out.as_str()), (1, "a1\nh8i9\n"));
+    assert!(matches("error: stdin, line 1: the SGF is cut short…\n", &error), "{error}");
+}
+
+#[test]
 fn a_study_with_a_bad_main_line_is_still_converted() {
     let folder = Folder::with(&[("bad.sgf", b"(;GM[4];B[hh](;W[hh])(;W[ii]))")]);
     let (status, _, warning) = folder.run("convert bad.sgf -o copy.lib");
@@ -120,6 +128,9 @@ fn an_encoding_can_be_given() {
     assert_eq!(folder.json("review game.sgf --nodes 100 --encoding koi8-r")["black"], "Я");
     assert_eq!(folder.run("convert bare.txt --encoding UTF-16LE"), quietly("h8\n"));
     assert_eq!(folder.run("judge game.sgf --encoding klingon").0, 2);
+    assert!(folder.run("convert game.sgf --to sgf").2.ends_with("looks wrong, give --encoding\n"));
+    assert_eq!(folder.run("convert game.sgf --to sgf --encoding koi8-r").2, "");
+    assert_eq!(folder.run("judge game.sgf").2, "", "no text is shown");
     assert_eq!(parts(run(TOOL, &["convert", "-"], b"\xFF\xFEh\08\0\n\0a\x001\0")), quietly("h8\na1\n"));
 }
 
@@ -153,7 +164,9 @@ fn no_output_replaces_an_input_or_another_kind_of_file() {
         ("w.bin", &fixture("v1-patterns.bin")),
         ("x.games", &fixture("v1.games")),
         ("study.sgf", STUDY.as_bytes()),
+        ("all.rif", b"<database><game><move>h8</move></game></database>"),
     ]);
+    folder.refuses("convert h8 -o all.rif", "only read", "all.rif");
     folder.refuses(&format!("solve {WON} --net t.net --proof t.net"), "is an input", "t.net");
     folder.refuses("review h8 --patterns w.bin --html w.bin", "is an input", "w.bin");
     folder.refuses(&format!("solve {WON} --proof study.sgf"), "holds a game record", "study.sgf");

@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
@@ -7,7 +7,7 @@ use super::batch::{self, Answer, Reported};
 use super::input::Inputs;
 use super::messages::{self, warn};
 use super::sources::with_hint;
-use crate::files::{self, Kind, Outputs};
+use crate::files::{self, Kind, Output, Outputs};
 use crate::record::{Format, Fouls, Record, RecordError};
 use crate::report::json::Rendering;
 use crate::report::plain;
@@ -58,7 +58,10 @@ impl Args {
         let by_name = self.output.as_ref().and_then(Format::from_path);
         let format = self.to.map(Format::from).or(by_name).unwrap_or(Format::Moves);
         if let Some(path) = &self.output {
-            return self.save(path, format);
+            let output = Outputs::new(self.inputs.paths()).check(path, Kind::Record)?;
+            if !(output.is_stdout() && io::stdout().is_terminal()) {
+                return self.save(&output, format);
+            }
         }
         let is_for_reading = self.format.json || io::stdout().is_terminal();
         if !is_for_reading {
@@ -74,10 +77,12 @@ impl Args {
         })
     }
 
-    fn save(&self, path: &Path, format: Format) -> Result<()> {
-        let output = Outputs::new(self.inputs.paths()).check(path, Kind::Record)?;
+    fn save(&self, output: &Output, format: Format) -> Result<()> {
+        let path = output.name();
         if self.to.is_none() && format == Format::Moves && files::has_record_extension(path) {
-            warn(&path.display().to_string(), "that format is only read, so this will be a move string");
+            let name = path.display().to_string();
+            ensure!(!path.is_file(), "{name}: that format is only read; to replace the file, give --to");
+            warn(&name, "that format is only read, so this will be a move string");
         }
         // From `-o *.sgf` the shell makes an output and many inputs, and the first game would be gone.
         let takes_many = self.inputs.is_one_argument() && matches!(format, Format::Moves | Format::Sgf);
@@ -125,6 +130,9 @@ impl Args {
             record.truncate(plies)?;
         }
         let lost = record.write(format, out).map_err(with_hint)?;
+        if format != Format::Moves {
+            messages::note_doubtful_encoding(name, &record);
+        }
         if !lost.is_empty() {
             warn(name, &format!("{} cannot hold {}", format.noun(), lost.join(", ")));
         }

@@ -2,11 +2,19 @@
 
 use std::io::{self, Write};
 
+use crate::record::Record;
 use crate::report::plain;
 
 /// Something was skipped or assumed.
 pub fn note(input: &str, text: &str) {
     print(&format!("note: {input}: {text}"));
+}
+
+/// For a command that passes on a record's names or comments.
+pub fn note_doubtful_encoding(input: &str, record: &Record) {
+    if let Some(encoding) = record.doubtful_encoding {
+        note(input, &format!("a few letters suggest {encoding}; if the text looks wrong, give --encoding"));
+    }
 }
 
 /// The output is less than was asked for.

@@ -8,6 +8,7 @@ use indicatif::ProgressBar;
 
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
+use super::messages::note_doubtful_encoding;
 use super::options::{EngineOptions, SearchOptions};
 use crate::arena::workers::progress_bar;
 use crate::engine::{Observer, Review, ReviewedMove};
@@ -44,6 +45,9 @@ impl Args {
         self.format.answer_all(&self.inputs, self.html.as_ref().map(|_| "--html"), out, |name, input| {
             let Input { game, record } = input;
             let names = Info::PLAYERS.map(|player| record.info(player).unwrap_or_default().to_owned());
+            if self.format.json || page.is_some() {
+                note_doubtful_encoding(name, &record);
+            }
             let mut progress = Progress(progress_bar(game.history().len()));
             let review = engine.review_with(&game, &limits, &mut progress);
             progress.0.finish_and_clear();

@@ -12,9 +12,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::messages::note;
 use crate::files::{self, Kind};
 use crate::game::{Move, Rule, Size};
-use crate::record::{Reader, Record, RecordError, Records};
+use crate::record::{Reader, Record, RecordError};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// More than the reader takes of a file, so that it reports the limit itself.
+const MAX_LOOKAHEAD_BYTES: u64 = 210_000_000;
 
 #[derive(clap::Args)]
 pub struct Setting {
@@ -65,7 +67,7 @@ impl Setting {
         for source in sources {
             let path = Path::new(source);
             match source.to_str() {
-                Some("-") => self.visit_lines(visit)?,
+                Some("-") => self.visit_stdin(visit)?,
                 Some(text) if text.trim().is_empty() => visit(text, self.empty_record())?,
                 Some(text) if !is_file_name(text) => {
                     let name: String = text.chars().take(60).collect();
@@ -114,30 +116,57 @@ impl Setting {
         }
     }
 
-    fn visit_lines(&self, visit: Visit) -> Result<()> {
+    fn visit_stdin(&self, visit: Visit) -> Result<()> {
         // Lines can be told apart only once UTF-16, which PowerShell writes, is decoded.
         let mut decoder = DecodeReaderBytesBuilder::new();
         let mut input = BufReader::new(
             decoder.encoding(self.encoding).utf8_passthru(true).strip_bom(true).build(io::stdin()),
         );
         let reader = Reader::overruling(self.rule, self.size, self.encoding.and(Some(encoding_rs::UTF_8)));
-        for number in 1u64.. {
-            let mut line = Vec::new();
-            if (&mut input).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line).context("stdin")? == 0 {
-                break;
-            }
-            let name = format!("stdin, line {number}");
-            if number == 1 && starts_a_file(&line) {
-                return visit_each("stdin", reader.read(line.chain(input)), visit);
-            } else if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-                visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
-                input.skip_until(b'\n').context("stdin")?;
-            } else if line.trim_ascii().first().is_some_and(|&first| first != b'#') {
-                visit_each(&name, reader.read(&line[..]), visit)?;
+        let mut start = read_line(&mut input)?;
+        // A terminal would wait for a second end of input.
+        if start.is_empty() {
+            return Ok(());
+        }
+        if starts_a_file(&start) {
+            return visit_each("stdin", reader.read(start.chain(input)), visit);
+        }
+        let is_malformed =
+            |first: Option<&Result<_, _>>| matches!(first, Some(Err(RecordError::Malformed(_))));
+        if start.trim_ascii_start().starts_with(b"(") && is_malformed(reader.read(&start[..]).next().as_ref())
+        {
+            // Only the rest tells SGF of several lines from a batch whose first line is bad.
+            (&mut input).take(MAX_LOOKAHEAD_BYTES).read_to_end(&mut start).context("stdin")?;
+            let mut records = reader.read(&start[..]).peekable();
+            if !is_malformed(records.peek()) {
+                return visit_each("stdin", records, visit);
             }
         }
-        Ok(())
+        visit_lines(start.chain(input), &reader, visit)
     }
+}
+
+fn visit_lines(mut input: impl BufRead, reader: &Reader, visit: Visit) -> Result<()> {
+    for number in 1u64.. {
+        let line = read_line(&mut input)?;
+        let name = format!("stdin, line {number}");
+        if line.is_empty() {
+            break;
+        } else if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
+            input.skip_until(b'\n').context("stdin")?;
+        } else if line.trim_ascii().first().is_some_and(|&first| first != b'#') {
+            visit_each(&name, reader.read(&line[..]), visit)?;
+        }
+    }
+    Ok(())
+}
+
+/// Stops one byte past the limit.
+fn read_line(input: impl BufRead) -> Result<Vec<u8>> {
+    let mut line = Vec::new();
+    input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line).context("stdin")?;
+    Ok(line)
 }
 
 /// The files that reading `sources` would open.
@@ -150,7 +179,11 @@ pub fn paths(sources: &[OsString]) -> Vec<PathBuf> {
     sources.iter().flat_map(expand).collect()
 }
 
-fn visit_each(name: &str, records: Records, visit: Visit) -> Result<()> {
+fn visit_each(
+    name: &str,
+    records: impl Iterator<Item = Result<Record, RecordError>>,
+    visit: Visit,
+) -> Result<()> {
     let mut records = records.zip(1..).peekable();
     while let Some((record, number)) = records.next() {
         let is_alone = number == 1 && records.peek().is_none();

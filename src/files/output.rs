@@ -1,7 +1,7 @@
 //! The one way to write a file: check it before the work starts, then write it whole or not at all.
 
-use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -45,11 +45,15 @@ impl Outputs {
     /// Checks that `path` can be written with contents of `kind`, and that nothing else is lost by it.
     pub fn check(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         self.claim(path)?;
-        let output = Output::at(path, kind).with_context(|| path.display().to_string())?;
-        if let Target::File(path) = &output.target {
-            draft_beside(path).with_context(|| output.name.display().to_string())?;
-        }
-        Ok(output)
+        let check = || {
+            let output = Output::at(path)?;
+            if let Target::File(path) = &output.target {
+                ensure_replaceable(path, kind)?;
+                draft_beside(path)?;
+            }
+            anyhow::Ok(output)
+        };
+        check().with_context(|| path.display().to_string())
     }
 
     /// The same for a name that we made up, which must replace nothing.
@@ -58,22 +62,26 @@ impl Outputs {
         self.check(path, kind)
     }
 
-    /// Opens `path` to add to it. It must be new, empty or of `kind` already.
+    /// Opens `path` to add lines to it. It must be new, empty or of `kind` already.
     pub fn append(&mut self, path: &Path, kind: Kind) -> Result<Box<dyn Write>> {
         self.claim(path)?;
         let open = || {
-            let output = Output::at(path, kind)?;
-            if let Target::File(path) = &output.target
-                && fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
-            {
-                ensure!(Kind::of_file(path)? == Some(kind), "the file holds something other than {kind}");
+            let is_begun = fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+            let output = Output::at(path)?;
+            let needs_line_end = match &output.target {
+                Target::File(path) if is_begun => ensure_extendable(path, kind)?,
+                _ => false,
+            };
+            let mut file = output.open_at_end()?;
+            if needs_line_end {
+                file.write_all(b"\n")?;
             }
-            Ok(output.open_at_end()?)
+            anyhow::Ok(file)
         };
         open().with_context(|| path.display().to_string())
     }
 
-    pub(super) fn claim(&mut self, path: &Path) -> Result<()> {
+    fn claim(&mut self, path: &Path) -> Result<()> {
         let name = path.display();
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(());
@@ -87,7 +95,7 @@ impl Outputs {
 }
 
 impl Output {
-    fn at(name: &Path, kind: Kind) -> Result<Self> {
+    fn at(name: &Path) -> Result<Self> {
         let output = |target| Ok(Self { name: name.to_owned(), target });
         let metadata = match fs::metadata(name) {
             Ok(metadata) => metadata,
@@ -110,12 +118,18 @@ impl Output {
         if is_descriptor(&path) {
             return output(Target::Stream);
         }
-        ensure_replaceable(&path, &metadata, kind)?;
+        // Renaming over a file asks only the folder's permission, and the superuser may open anything.
+        ensure!(!metadata.permissions().readonly(), "the file is read-only");
+        OpenOptions::new().write(true).open(&path)?;
         output(Target::File(path))
     }
 
     pub fn name(&self) -> &Path {
         &self.name
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.target, Target::Stdout)
     }
 
     /// May be called again, as for a checkpoint.
@@ -149,10 +163,25 @@ impl Output {
     }
 }
 
-fn ensure_replaceable(path: &Path, metadata: &Metadata, kind: Kind) -> Result<()> {
-    // Renaming over a file asks only the folder's permission, and the superuser may open anything.
-    ensure!(!metadata.permissions().readonly(), "the file is read-only");
-    OpenOptions::new().write(true).open(path)?;
+/// True if the last line has no end, as some editors leave it.
+fn ensure_extendable(path: &Path, kind: Kind) -> Result<bool> {
+    match Kind::of_file(path)? {
+        Some(held) if held == kind => {}
+        Some(held) => bail!("the file holds {held}, not {kind}"),
+        None => bail!("the file holds something other than {kind}"),
+    }
+    let mut file = File::open(path)?;
+    let mut last = [0; 2];
+    file.seek(SeekFrom::End(-2))?;
+    file.read_exact(&mut last)?;
+    ensure!(!last.contains(&0), "the file is UTF-16; save it as UTF-8 first");
+    Ok(last[1] != b'\n')
+}
+
+fn ensure_replaceable(path: &Path, kind: Kind) -> Result<()> {
+    if !path.exists() {
+        return Ok(());
+    }
     // This catches `train -o *.games`, where the shell makes the first input the output.
     match Kind::of_file(path)? {
         Some(held) if held != kind && (held, kind) != (Kind::Proof, Kind::Record) => {

@@ -65,6 +65,17 @@ fn a_file_is_replaced_or_extended_only_by_its_own_kind() {
 }
 
 #[test]
+fn added_lines_never_spoil_the_earlier_ones() {
+    let folder = TempDir::new().unwrap();
+    let results = file(&folder, "results", "pair-v1 0 0 1 0");
+    outputs().append(&results, Kind::Results).unwrap().write_all(b"more\n").unwrap();
+    assert_eq!(fs::read_to_string(&results).unwrap(), "pair-v1 0 0 1 0\nmore\n");
+    let wide: Vec<u8> = "\u{FEFF}pair-v1 0 0 1 0\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(&results, wide).unwrap();
+    assert!(format!("{:#}", outputs().append(&results, Kind::Results).err().unwrap()).contains("UTF-16"));
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_file_and_no_other() {
     let folder = TempDir::new().unwrap();
     let path = file(&folder, "page", "old");

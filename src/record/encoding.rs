@@ -7,6 +7,8 @@ use encoding_rs::Encoding;
 const SAMPLE_BYTES: usize = 1 << 18;
 /// A declaration stands in the first node or line.
 const DECLARATION_BYTES: usize = 1 << 16;
+/// From fewer bytes outside ASCII, such as two Chinese names, the detector is often wrong.
+const SURE_BYTES: usize = 100;
 
 /// Text of a file that is no record.
 #[cfg(feature = "cli")]
@@ -16,8 +18,25 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 
 /// That of a byte-order mark, else the one that SGF's `CA` declares, else the detector's.
 pub fn of(bytes: &[u8]) -> &'static Encoding {
+    stated(bytes).unwrap_or_else(|| detect(bytes))
+}
+
+fn stated(bytes: &[u8]) -> Option<&'static Encoding> {
     let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    marked.or_else(|| declared(bytes, b"CA[", b"]")).unwrap_or_else(|| detect(bytes))
+    marked.or_else(|| declared(bytes, b"CA[", b"]"))
+}
+
+/// Whether [`of`] had little to go by when it gave `encoding`. Valid UTF-8 is no accident.
+pub fn is_doubtful(encoding: &'static Encoding, bytes: &[u8]) -> bool {
+    encoding != encoding_rs::UTF_8
+        && stated(bytes).is_none()
+        && bytes.iter().filter(|byte| !byte.is_ascii()).nth(SURE_BYTES).is_none()
+}
+
+/// Tells the binary formats that have no signature from text of the same name.
+pub fn is_text(bytes: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    Encoding::for_bom(bytes).is_some() || (str::from_utf8(bytes).is_ok() && !bytes.iter().any(is_control))
 }
 
 /// XML has no need of a detector: it is UTF-8 unless it says otherwise.

@@ -61,7 +61,7 @@ impl GameResult {
         match text.replace(':', "-").as_str() {
             "1-0" | "b" | "black" => return Some(Self::Win(Color::Black)),
             "0-1" | "w" | "white" => return Some(Self::Win(Color::White)),
-            "0" | "1/2-1/2" | "½-½" | "0.5-0.5" => return Some(Self::Draw),
+            "0" | "=" | "1/2-1/2" | "½-½" | "0.5-0.5" => return Some(Self::Draw),
             _ if has(&["draw", "jigo", "和", "平"]) => return Some(Self::Draw),
             _ => {}
         }

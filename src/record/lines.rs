@@ -55,7 +55,9 @@ fn line_length(text: &str) -> usize {
 
 /// As much of `text` as any format needs to be told from the others.
 pub fn head(text: &str) -> &str {
-    let end = (0..=text.len().min(HEAD_BYTES)).rfind(|&end| text.is_char_boundary(end));
+    let content_bytes = first_content(text).map_or(0, str::len);
+    let end = text.len() - content_bytes.saturating_sub(HEAD_BYTES);
+    let end = (0..=end).rfind(|&end| text.is_char_boundary(end));
     &text[..end.unwrap_or(0)]
 }
 

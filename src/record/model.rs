@@ -19,6 +19,8 @@ pub struct Record {
     pub(super) size: Size,
     pub(super) tree: Tree,
     pub(super) notes: Vec<String>,
+    /// The encoding, if it was detected from little text. That matters only where the text is used.
+    pub(crate) doubtful_encoding: Option<&'static str>,
 }
 
 impl Record {

@@ -138,12 +138,16 @@ impl Reader {
             let source = BufReader::new(io::Cursor::new(head).chain(source));
             return Ok(Box::new(rif::Database::new(source, xml_encoding, self.rule)));
         }
-        let (text, notes) = self.decode(read_rest(head, source)?)?;
-        self.open_text(text, notes)
+        let bytes = read_rest(head, source)?;
+        let encoding = self.encoding.unwrap_or_else(|| encoding::of(&bytes));
+        let is_doubtful = self.encoding.is_none() && encoding::is_doubtful(encoding, &bytes);
+        let mut doubt = is_doubtful.then(|| encoding.name());
+        let (text, notes) = Self::decode(bytes, encoding)?;
+        let games = self.open_text(text, notes)?;
+        Ok(Box::new(games.map(move |record| Ok(Record { doubtful_encoding: doubt.take(), ..record? }))))
     }
 
-    fn decode(&self, bytes: Vec<u8>) -> Result<(String, Vec<String>)> {
-        let encoding = self.encoding.unwrap_or_else(|| encoding::of(&bytes));
+    fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Result<(String, Vec<String>)> {
         let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes);
         let mut text = match text {
             Cow::Owned(text) => text,

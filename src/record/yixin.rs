@@ -1,7 +1,7 @@
 //! Yixin-Board's `.sav` and the `.pos` that it shares with `RenLib`. Both count rows from the top.
 
 use super::error::excerpt;
-use super::{Reader, Record, Result, lines, malformed};
+use super::{Reader, Record, Result, encoding, lines, malformed};
 use crate::game::{Move, Point, Size};
 
 const POS_SIDE: u8 = 15;
@@ -9,9 +9,7 @@ const POS_PASS: u8 = 0xF0;
 
 /// A `.pos` file has no signature, and some are printable by chance. Opening lists in text go by that name too.
 pub fn is_pos(bytes: &[u8], reader: &Reader) -> bool {
-    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let is_text = encoding_rs::Encoding::for_bom(bytes).is_some()
-        || (str::from_utf8(bytes).is_ok() && !bytes.iter().any(is_control));
+    let is_text = encoding::is_text(bytes);
     let is_new = |(at, byte): (usize, &u8)| *byte == POS_PASS || !bytes[1..=at].contains(byte);
     let fits = || read_pos(bytes).is_ok() && bytes[1..].iter().enumerate().all(is_new);
     if reader.has_extension("pos") { !is_text || fits() } else { !is_text && bytes.len() > 1 && fits() }

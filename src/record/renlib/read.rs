@@ -18,7 +18,8 @@ const SAMPLE_BYTES: usize = 1000;
 
 /// The oldest libraries have no header, and start at h8.
 pub fn is_library(head: &[u8], reader: &Reader) -> bool {
-    head.starts_with(SIGNATURE) || (reader.has_extension("lib") && head.first() == Some(&CENTRE))
+    let may_be_old = reader.has_extension("lib") && head.first() == Some(&CENTRE);
+    head.starts_with(SIGNATURE) || (may_be_old && !encoding::is_text(head))
 }
 
 pub fn read(bytes: &[u8], reader: &Reader) -> Result<Record> {

@@ -7,19 +7,30 @@ use crate::game::{Color, Move, Point, Size};
 use crate::record::error::excerpt;
 use crate::record::info::parse_rule;
 use crate::record::limits::{MAX_NESTING, MAX_VALUES_IN_A_NODE};
-use crate::record::property::{self, COMMENT, OFFERS, RULE};
-use crate::record::{NodeId, Reader, Record, RecordError, Result, malformed};
+use crate::record::property::{self, COMMENT, OFFERS, RESULT, RULE};
+use crate::record::{NodeId, Reader, Record, RecordError, Result, lines, malformed};
 
 /// `tt`, which old files give for a pass on boards that have no such point.
 const OLD_PASS: Point = Point::new(19, 19);
 
 /// Takes the next game of a collection off `text`. After a fault in the syntax there is no telling where one starts.
 pub fn read_next(text: &mut &str, reader: &Reader) -> Option<Result<Record>> {
-    let start = text.match_indices('(').map(|(at, _)| &text[at..]).find(|rest| is_start(rest))?;
-    let mut parser = Parser { text: start, ..Parser::default() };
-    let parsed = parser.read_tree();
-    *text = if parsed.is_ok() { parser.text } else { "" };
-    Some(parsed.and_then(|()| parser.finish(reader)))
+    if text.is_empty() {
+        return None;
+    }
+    let mut parser = Parser { text: std::mem::take(text), ..Parser::default() };
+    if let Err(error) = parser.read_tree() {
+        return Some(Err(error));
+    }
+    let after = parser.text;
+    let next = after.match_indices('(').map(|(at, _)| at).find(|&at| is_start(&after[at..]));
+    let skipped;
+    (skipped, *text) = after.split_at(next.unwrap_or(after.len()));
+    // It may be a signature, or the moves that a stray `)` has cut off.
+    if let Some(line) = lines::content(skipped).next() {
+        parser.record.notes.push(format!("the text {} after the game's last ')' is skipped", excerpt(line)));
+    }
+    Some(parser.finish(reader))
 }
 
 #[derive(Default)]
@@ -178,6 +189,10 @@ impl Parser<'_> {
             for (node, color) in self.old_passes {
                 record.tree.set_turn(node, (color, Move::Pass));
             }
+        }
+        let stated = record.root().value(RESULT).filter(|_| record.result().is_none());
+        if let Some(text) = stated.filter(|text| !matches!(text.trim(), "?" | "*" | "Void")) {
+            record.notes.push(format!("the result {} is not understood", excerpt(text)));
         }
         if reader.rule.is_none() {
             record.rule = parse_rule(record.root().value(RULE).unwrap_or_default())?;

@@ -56,6 +56,23 @@ fn a_file_that_is_no_record_is_one_error() {
 }
 
 #[test]
+fn text_named_like_a_library_is_no_library() {
+    assert!(matches!(read_named("a.lib", b"xyz is text")[..], [Err(RecordError::NotARecord(_))]));
+}
+
+#[test]
+fn what_is_passed_over_in_sgf_is_noted() {
+    assert!(read("(;B[hh]);W[ii])").notes()[0].contains("\";W[ii])\" after the game"));
+    assert!(read("(;RE[abandoned];B[hh])").notes()[0].contains("not understood"));
+    assert!(read("(;RE[Void];B[hh])\r\n\u{1A}").notes().is_empty());
+}
+
+#[test]
+fn any_number_of_comments_may_come_first() {
+    assert_eq!(main_line(&read("# note\n".repeat(100_000) + "h8i9j7")), "h8i9j7");
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let refusal = |start: &str, endless: u8| match Reader::new()
         .read(start.as_bytes().chain(io::repeat(endless)))
