@@ -27,6 +27,7 @@
 //! | Watch a search, or stop it | [`Engine::analyze_with`] and [`Observer`] |
 //! | Play at a person's level | [`Engine::set_level`] |
 //! | Find a forced win, and check it | [`Engine::solve`] and [`Proof::verify`] |
+//! | List the wins or the defences, or find the quickest win | [`Engine::winning_moves`], [`Engine::defences`] and [`Engine::shortest_win`] |
 //! | Find a game's mistakes | [`Engine::review`] |
 //! | Read and write game files | [`record`] |
 //! | Know a position in any orientation | [`Symmetry`] and [`PositionKey`] |
@@ -89,8 +90,8 @@ mod cli;
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
 pub use engine::{
-    Analysis, AnalysisOptions, Engine, Limits, Observer, Remark, Review, ReviewedMove, Score, Solution,
-    SolveOptions, Variation, Verdict,
+    Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark, Review,
+    ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
 pub use game::{
     Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,

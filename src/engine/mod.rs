@@ -2,13 +2,20 @@
 
 mod analysis;
 mod balance;
+#[cfg(test)]
+mod brute_force_tests;
 mod evaluation;
 mod level;
 mod limits;
+mod move_lists;
+mod prover;
 mod review;
+mod shortest;
 mod solver;
 #[cfg(test)]
 mod solver_tests;
+#[cfg(test)]
+mod spite_tests;
 mod storage;
 mod swap2;
 #[cfg(test)]
@@ -22,7 +29,9 @@ use std::hash::{BuildHasher, RandomState};
 pub use analysis::{Analysis, AnalysisOptions, Observer};
 pub use evaluation::{Evaluation, InstructionSet};
 pub use limits::Limits;
+pub use move_lists::{Defences, MoveList};
 pub use review::{Remark, Review, ReviewedMove};
+pub use shortest::{Optimality, ShortestWin};
 pub use solver::{Solution, SolveOptions, Verdict};
 use storage::Storage;
 pub use swap2::Swap2Choice;
@@ -71,7 +80,6 @@ impl Engine {
     }
 
     /// Keeps a process that holds only this engine under `bytes`, for limits down to 70 MB.
-    /// The tables of [`Engine::solve`] come on top.
     pub fn set_memory_limit(&mut self, bytes: u64) {
         self.storage.set_limit(bytes);
     }

@@ -1,16 +1,16 @@
-//! Solving a position: the threat solvers and the main search take turns, and a proof is built from both.
+//! Solving a position: what is asked, what comes back, and how the work is shared out.
 
 use std::fmt;
 use std::time::Duration;
 
+use super::Engine;
 use super::limits::LONGEST;
-use super::{Engine, Limits};
+use super::prover::{Finding, Prover, in_parallel};
 use crate::clock::Instant;
 use crate::game::{Color, Game, GameError, Point};
 use crate::proof::Proof;
-use crate::search::Score;
-use crate::solve::{Fours, FoursOutcome, Threats, ThreatsVerdict, defences_against};
-use crate::threat::{Cell, Position, RuleKind, Threat, for_rule};
+use crate::solve::{Budget, Fours, Outcome};
+use crate::threat::{Position, RuleKind, for_rule};
 
 /// What [`Engine::solve`] decided for the side to move. As text it is `win`, `loss`, `none` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,9 +20,10 @@ pub enum Verdict {
     Win,
     /// It loses by force. A search for fours alone never says so.
     Loss,
-    /// It has no win of the kind looked for: by fours, or by threats. A win with quiet moves may still exist.
+    /// It has no win of the kind looked for: by fours, or by threats, which are moves after which a pass would
+    /// lose to a short series of fours. A win with quiet moves may still exist.
     NoWin,
-    /// The time ran out.
+    /// The time or the nodes ran out first. A win may exist.
     Unknown,
 }
 
@@ -47,23 +48,20 @@ pub struct Solution {
     pub line: Vec<Point>,
     /// The time to the verdict.
     pub time: Duration,
+    /// Positions entered.
+    pub nodes: u64,
     /// The whole tree of a win. One by fours always has it; see [`SolveOptions::proof_time`] for the others.
     pub proof: Option<Proof>,
 }
 
 /// What [`Engine::solve`] looks for, and for how long. The default is any forced win, for a second.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct SolveOptions {
-    fours_only: bool,
-    time: Duration,
+    pub(super) fours_only: bool,
+    time: Option<Duration>,
+    nodes: Option<u64>,
     proof_time: Option<Duration>,
-}
-
-impl Default for SolveOptions {
-    fn default() -> Self {
-        Self { fours_only: false, time: Duration::from_secs(1), proof_time: None }
-    }
 }
 
 impl SolveOptions {
@@ -79,20 +77,33 @@ impl SolveOptions {
 
     /// Give up after `time`.
     pub fn time(self, time: Duration) -> Self {
-        Self { time: time.min(LONGEST), ..self }
+        Self { time: Some(time.min(LONGEST)), ..self }
+    }
+
+    /// Give up after about `count` positions. With no time beside it, and one thread, the result repeats.
+    pub fn nodes(self, count: u64) -> Self {
+        Self { nodes: Some(count), ..self }
     }
 
     /// After a win, take up to `time` more to build its proof. Without this, only a quick proof is built.
     pub fn proof_time(self, time: Duration) -> Self {
         Self { proof_time: Some(time.min(LONGEST)), ..self }
     }
+
+    fn time_limit(&self) -> Duration {
+        self.time.unwrap_or(if self.nodes.is_some() { LONGEST } else { DEFAULT_TIME })
+    }
+
+    /// One part in `parts` of the limits, from now.
+    pub(super) fn budget(&self, parts: u32) -> Budget {
+        let nodes = self.nodes.unwrap_or(u64::MAX);
+        Budget::new(nodes / u64::from(parts), Instant::now() + self.time_limit() / parts)
+    }
 }
 
-/// The first search for fours, and a proof that was not asked for, each get one part in this many of the time.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// The first search for fours, and a proof that was not asked for, each get one part in this many of the limits.
 const SIDE_TASK_SHARE: u32 = 20;
-/// The first turn of the threat search: for the position asked about, and for one inside a proof.
-const FIRST_SLICE: Duration = Duration::from_millis(50);
-const FIRST_SLICE_IN_A_PROOF: Duration = Duration::from_millis(10);
 
 impl Engine {
     /// Decides whether the side to move wins by force, at full strength. A win need not be the shortest.
@@ -114,44 +125,87 @@ impl Engine {
     /// If the game is over.
     pub fn solve(&mut self, game: &Game, options: &SolveOptions) -> Result<Solution, GameError> {
         game.ensure_ongoing()?;
-        Ok(self.at_full_strength(|engine| for_rule!(game.rule(), solve(engine, game, options))))
+        Ok(for_rule!(game.rule(), solve(self, game, options, &mut options.budget(1))))
     }
 }
 
-fn solve<R: RuleKind>(engine: &mut Engine, game: &Game, options: &SolveOptions) -> Solution {
-    let SolveOptions { fours_only, time, proof_time } = *options;
+pub(super) fn solve<R: RuleKind>(
+    engine: &mut Engine,
+    game: &Game,
+    options: &SolveOptions,
+    budget: &mut Budget,
+) -> Solution {
     let started = Instant::now();
-    let solution = |verdict, line, proof| Solution { verdict, line, time: started.elapsed(), proof };
-    let fours_time = if fours_only { time } else { time / SIDE_TASK_SHARE };
-    match Fours::default().complete(&mut Position::<R>::new(game), started + fours_time) {
-        FoursOutcome::Win(proof) => {
-            return solution(Verdict::Win, played_out(game, proof.longest_line()), Some(proof));
+    let nodes_before = budget.nodes();
+    let (threads, bytes) = engine.storage.lend();
+    let mut fours_budget =
+        budget.within(&options.budget(if options.fours_only { 1 } else { SIDE_TASK_SHARE }));
+    let by_fours = Fours::new(bytes).complete(&mut Position::<R>::new(game), &mut fours_budget);
+    budget.spend(fours_budget.nodes());
+    let mut solution = Solution {
+        verdict: Verdict::Unknown,
+        line: Vec::new(),
+        time: started.elapsed(),
+        nodes: 0,
+        proof: None,
+    };
+    match by_fours {
+        Outcome::Win(proof) => {
+            solution.verdict = Verdict::Win;
+            solution.proof = Some(proof);
         }
-        FoursOutcome::None if fours_only => return solution(Verdict::NoWin, Vec::new(), None),
-        FoursOutcome::OutOfTime if fours_only => return solution(Verdict::Unknown, Vec::new(), None),
-        _ => engine.clear(),
-    }
-    let threats = Threats::<R>::new(game, &engine.eval_config);
-    let mut solver =
-        Solver { engine, threats, game: game.clone(), deadline: started + time, total_time: time };
-    let (verdict, line) = solver.decide(FIRST_SLICE);
-    let mut solution = solution(verdict, line, None);
-    if verdict == Verdict::Win {
-        solver.deadline = match proof_time {
-            Some(proof_time) => Instant::now() + proof_time,
-            // Even unasked, a proof that comes quickly gives the best line.
-            None => solver.deadline.min(Instant::now() + time / SIDE_TASK_SHARE),
-        };
-        solution.proof = solver.prove_move(solution.line[0].into());
-        if let Some(proof) = &solution.proof {
-            solution.line = played_out(game, proof.longest_line());
+        Outcome::None if options.fours_only => solution.verdict = Verdict::NoWin,
+        Outcome::Unknown if options.fours_only => {}
+        _ => {
+            let mut provers = Prover::<R>::team(game.to_move(), engine, game, threads, bytes);
+            Prover::divide_work(&mut provers);
+            let findings = in_parallel(&mut provers, budget, |prover, budget| {
+                let finding = prover.decide(budget);
+                if finding.is_final() {
+                    budget.cancel();
+                }
+                finding
+            });
+            solution.time = started.elapsed();
+            let best = findings.into_iter().zip(provers).max_by_key(|(finding, _)| finding.rank());
+            if let Some((finding, prover)) = best {
+                conclude(&mut solution, finding, prover, options, budget);
+            }
         }
     }
+    if let Some(proof) = &solution.proof {
+        solution.line = played_out(game, proof.longest_line());
+    }
+    solution.nodes = budget.nodes() - nodes_before;
     solution
 }
 
+fn conclude<R: RuleKind>(
+    solution: &mut Solution,
+    finding: Finding,
+    mut prover: Prover<R>,
+    options: &SolveOptions,
+    budget: &mut Budget,
+) {
+    (solution.verdict, solution.line) = match finding {
+        Finding::Win(line) => (Verdict::Win, line),
+        Finding::Loss(line) => (Verdict::Loss, line),
+        Finding::NoThreats | Finding::Exhausted => (Verdict::NoWin, Vec::new()),
+        Finding::Unknown => (Verdict::Unknown, Vec::new()),
+    };
+    if solution.verdict == Verdict::Win {
+        let mut proof_budget = match options.proof_time {
+            Some(time) => Budget::new(u64::MAX, Instant::now() + time),
+            // Even unasked, a proof that comes quickly gives the best line.
+            None => budget.within(&options.budget(SIDE_TASK_SHARE)),
+        };
+        solution.proof = prover.proof(solution.line[0], &mut proof_budget);
+        budget.spend(proof_budget.nodes());
+    }
+}
+
 /// Continues a line that ends in a four to the five, or to the foul that would block it.
-fn played_out(start: &Game, mut line: Vec<Point>) -> Vec<Point> {
+pub(super) fn played_out(start: &Game, mut line: Vec<Point>) -> Vec<Point> {
     let mut game = start.clone();
     if line.iter().any(|&point| game.play(point).is_err()) {
         return line;
@@ -167,84 +221,4 @@ fn played_out(start: &Game, mut line: Vec<Point>) -> Vec<Point> {
 fn five_point(game: &Game, color: Color) -> Option<Point> {
     let board = game.board();
     board.empty_points().find(|&point| board.winning_row(game.rule(), point, color).is_some())
-}
-
-struct Solver<'a, R> {
-    engine: &'a mut Engine,
-    threats: Threats<R>,
-    /// Kept in step with the position of `threats`.
-    game: Game,
-    deadline: Instant,
-    /// The time asked for, which sizes the main search's table.
-    total_time: Duration,
-}
-
-impl<R: RuleKind> Solver<'_, R> {
-    /// Alternates between the two searches in growing slices; each keeps what it has learned.
-    fn decide(&mut self, mut slice: Duration) -> (Verdict, Vec<Point>) {
-        let mut verdict = Verdict::Unknown;
-        while Instant::now() < self.deadline {
-            if verdict == Verdict::Unknown {
-                match self.threats.solve(self.deadline.min(Instant::now() + slice)) {
-                    ThreatsVerdict::Win(cell) => return (Verdict::Win, vec![cell.point()]),
-                    ThreatsVerdict::None => verdict = Verdict::NoWin,
-                    ThreatsVerdict::Unknown => {}
-                }
-            }
-            // Where a win by threats exists, the other search finds it sooner.
-            let until = self.deadline.min(Instant::now() + slice / 4);
-            let limits = Limits::new().move_time(self.total_time.max(slice) * 2).until_proven();
-            let Ok(found) = self.engine.think_until(&self.game, &limits, || Instant::now() >= until) else {
-                break;
-            };
-            match found.score {
-                Score::Win(_) => return (Verdict::Win, found.line),
-                Score::Loss(_) => return (Verdict::Loss, found.line),
-                // Both searches have run out of things to try.
-                Score::Estimate(_) if verdict == Verdict::NoWin && Instant::now() < until => break,
-                Score::Estimate(_) => slice = (slice * 2).min(self.total_time),
-            }
-        }
-        (verdict, Vec::new())
-    }
-
-    fn prove(&mut self) -> Option<Proof> {
-        if let Some(proof) = self.threats.fours.quick(&mut self.threats.position) {
-            return Some(proof);
-        }
-        let (verdict, line) = self.decide(FIRST_SLICE_IN_A_PROOF);
-        if verdict == Verdict::Win { self.prove_move(line[0].into()) } else { None }
-    }
-
-    fn prove_move(&mut self, attack: Cell) -> Option<Proof> {
-        self.after(attack, |solver| {
-            let Threats { position, fours, .. } = &mut solver.threats;
-            let us = position.side();
-            let (default, defences) = if position.has(!us, Threat::Five) {
-                (None, position.legal_blocks().into_iter().flatten().collect())
-            } else if let Some(threat) = position.after_pass(|position| fours.quick(position)) {
-                let defences = defences_against(position, &threat);
-                (Some(Box::new(threat)), defences)
-            } else {
-                (None, position.empty_cells().cells().filter(|&cell| !position.is_foul(cell, us)).collect())
-            };
-            let answer = |reply: Cell| Some((reply.point(), solver.after(reply, Self::prove)?));
-            Some(Proof {
-                attack: attack.point(),
-                replies: defences.into_iter().map(answer).collect::<Option<_>>()?,
-                default,
-            })
-        })
-    }
-
-    /// `None` if the move ends the game, which no line of a proof does before its last four.
-    fn after(&mut self, cell: Cell, visit: impl FnOnce(&mut Self) -> Option<Proof>) -> Option<Proof> {
-        self.game.play(cell.point()).ok()?;
-        self.threats.position.make(cell);
-        let can_go_on = self.game.outcome().is_none() && Instant::now() < self.deadline;
-        let proof = if can_go_on { visit(self) } else { None };
-        self.threats.undo();
-        self.game.undo();
-        proof
-    }
 }

@@ -110,6 +110,36 @@ fn the_check_names_each_kind_of_flaw() {
     assert_eq!(flaw(black, "c8", Rule::Caro, "g8h8g9").unwrap(), "after g8: the defence i8 has no answer");
 }
 
+/// Black wins by threats, with no series of fours to start from.
+fn won_opening() -> Game {
+    composed(Rule::Freestyle, "h8i9j8", "h9", Color::Black)
+}
+
+#[test]
+fn a_node_limit_repeats_and_running_out_is_not_called_no_win() {
+    let solve = |nodes| Engine::new().solve(&won_opening(), &SolveOptions::new().nodes(nodes)).unwrap();
+    let cut_short = solve(50);
+    assert!(cut_short.verdict == Verdict::Unknown && cut_short.nodes < 100, "{cut_short:?}");
+    let [first, second] = [solve(2_000_000), solve(2_000_000)];
+    assert_eq!((first.verdict, first.nodes, first.line), (Verdict::Win, second.nodes, second.line));
+
+    let options = SolveOptions::new().nodes(50);
+    let wins = Engine::new().winning_moves(&won_opening(), &options).unwrap();
+    assert!(wins.moves.is_empty() && wins.undecided.len() > 100, "{wins:?}");
+    let shortest = Engine::new().shortest_win(&won_opening(), &options).unwrap();
+    assert_eq!((shortest.moves, shortest.optimality), (None, super::Optimality::Unproven));
+}
+
+#[test]
+fn the_least_memory_and_several_threads_give_proofs_too() {
+    for threads in [1, 3] {
+        let mut engine = Engine::new();
+        engine.set_table_limit(0);
+        engine.set_threads(threads);
+        engine.solve(&won_opening(), &threats()).unwrap().proof.unwrap().verify(&won_opening()).unwrap();
+    }
+}
+
 #[test]
 fn a_lost_position_is_called_a_loss() {
     let game = composed(Rule::Freestyle, "a1", "g8h8i8 g12h12i12", Color::Black);

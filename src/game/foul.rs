@@ -49,6 +49,17 @@ impl Board {
         is_double.then_some(Foul::DoubleThree)
     }
 
+    /// Whether Black's stone on `point` would look like two threes. Only then can a stone off its lines
+    /// decide whether it is a foul.
+    pub fn shows_two_threes(&self, point: Point) -> bool {
+        let after = self.with_black(point);
+        DIRECTIONS
+            .iter()
+            .filter(|&&direction| !after.straight_four_points(point, direction).is_empty())
+            .count()
+            > 1
+    }
+
     fn with_black(&self, point: Point) -> Self {
         let mut after = self.clone();
         after.set(point, Some(Color::Black));

@@ -37,4 +37,10 @@ pub(super) enum Flaw {
     NoDefence(Point),
     #[error("the defence {0} has no answer")]
     Unanswered(Point),
+    #[error("{0} is paired, but is not empty or is in another pair")]
+    BadPair(Point),
+    #[error("there are more than {} pairs", super::Proof::MAX_PAIRS)]
+    TooManyPairs,
+    #[error("{0} may be unable to play {1}, the answer within its pair")]
+    PairUnanswered(Color, Point),
 }

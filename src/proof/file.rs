@@ -1,15 +1,22 @@
 //! A proof as SGF. The root sets up the position, and `FP` gives the version of these conventions.
 //! Each reply is a variation, and the default line is the variation that starts with a pass.
+//! Version 2 adds `FX`, the paired points, and is written only for a proof that has some.
 
 use super::Proof;
-use crate::game::{Color, Game, Move, Point, Size};
+use crate::game::{Color, Game, Move, Point, Size, format_moves, parse_moves};
 use crate::record::{Node, Record, Result, malformed, sgf};
 
-const VERSION: &str = "1";
+const PLAIN: &str = "1";
+const PAIRED: &str = "2";
 
 pub fn write(game: &Game, proof: &Proof) -> String {
     let position = Game::from_board(game.rule(), game.board().clone(), game.to_move());
-    let mut text = format!("({}FP[{VERSION}]\n", sgf::root_node(&Record::from(&position)));
+    let properties = if proof.pairs.is_empty() {
+        format!("FP[{PLAIN}]")
+    } else {
+        format!("FP[{PAIRED}]FX[{}]", format_moves(proof.pairs.as_flattened(), " "))
+    };
+    let mut text = format!("({}{properties}\n", sgf::root_node(&Record::from(&position)));
     write_attack(&mut text, proof, game.to_move());
     text + ")\n"
 }
@@ -31,15 +38,25 @@ fn write_attack(text: &mut String, proof: &Proof, winner: Color) {
 /// The position, and what claims to be its proof.
 pub fn read(record: &Record) -> Result<(Game, Proof)> {
     let root = record.root();
-    if root.value("FP").is_some_and(|version| version.trim() != VERSION) {
-        return Err(malformed!("this proof format is not known to this release"));
-    }
+    let pairs = match root.value("FP").map(str::trim) {
+        None | Some(PLAIN) => Vec::new(),
+        Some(PAIRED) => pairs(root.value("FX").unwrap_or_default())?,
+        Some(_) => return Err(malformed!("this proof format is not known to this release")),
+    };
     if root.turn().is_some() {
         return Err(malformed!("the root must hold the position, not a move"));
     }
     let game = root.game()?;
     let proof = attack_after(root, game.to_move(), 1)?;
-    Ok((game, proof))
+    Ok((game, Proof { pairs, ..proof }))
+}
+
+fn pairs(text: &str) -> Result<Vec<[Point; 2]>> {
+    let points = parse_moves(text).map_err(|error| malformed!("FX: {error}"))?;
+    match points.as_chunks() {
+        (pairs, []) => Ok(pairs.to_vec()),
+        _ => Err(malformed!("FX: the points must come in pairs")),
+    }
 }
 
 fn attack_after(parent: Node, winner: Color, number: usize) -> Result<Proof> {

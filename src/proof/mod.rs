@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod pairs;
 mod verify;
 
 use error::Flaw;
@@ -20,11 +21,21 @@ pub struct Proof {
     /// A reply that is not listed must lose to a five at once, or else to the default line.
     pub(crate) replies: Vec<(Point, Proof)>,
     pub(crate) default: Option<Box<Proof>>,
+    /// At the root only: points that the winner leaves alone, but to answer one of a pair with the other.
+    /// The tree then wins however they are shared out, and need not list the fours that they make.
+    pub(crate) pairs: Vec<[Point; 2]>,
 }
 
 impl Proof {
+    /// The check tries every state of the pairs, so their number is limited.
+    pub(crate) const MAX_PAIRS: usize = 12;
+
+    pub(crate) fn new(attack: Point, replies: Vec<(Point, Self)>, default: Option<Self>) -> Self {
+        Self { attack, replies, default: default.map(Box::new), pairs: Vec::new() }
+    }
+
     pub(crate) fn leaf(attack: Point) -> Self {
-        Self { attack, replies: Vec::new(), default: None }
+        Self::new(attack, Vec::new(), None)
     }
 
     /// The winning move.
@@ -36,6 +47,17 @@ impl Proof {
     pub fn longest_line(&self) -> Vec<Point> {
         let lines = self.replies.iter().map(|(reply, answer)| [vec![*reply], answer.longest_line()].concat());
         [vec![self.attack], lines.max_by_key(Vec::len).unwrap_or_default()].concat()
+    }
+
+    /// The most moves that the winner needs in `game`, with the five and an answer in each pair.
+    pub(crate) fn most_moves(&self, game: &Game) -> u32 {
+        let is_five = game.board().winning_row(game.rule(), self.attack, game.to_move()).is_some();
+        if is_five { 1 } else { self.moves_to_last_four() + 1 + self.pairs.len() as u32 }
+    }
+
+    fn moves_to_last_four(&self) -> u32 {
+        let answers = self.replies.iter().map(|(_, answer)| answer).chain(self.default.as_deref());
+        1 + answers.map(Self::moves_to_last_four).max().unwrap_or(0)
     }
 
     /// Checks with the plain rules alone that this wins `game` for the side to move, and counts the defences tried.

@@ -3,19 +3,20 @@
 //! Two facts spare it a scan of the board at each step: a stone gives its own side a new five-point only
 //! on a line through it, and never gives the other side one.
 
+use super::pairs::PairedBoard;
 use super::{Flaw, Proof, VerifyError};
-use crate::game::{Board, Color, Game, Point, Rule};
+use crate::game::{Color, Game, Point};
 
 /// Returns how many defences it followed. A default line must consist of fours.
 pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
     if let Some(outcome) = game.outcome() {
         return Err(VerifyError { line: Vec::new(), flaw: Flaw::GameOver(outcome.clone()) });
     }
-    let board = game.board().clone();
-    let winner = game.to_move();
-    let mut checker = Checker { rule: game.rule(), board, winner, line: Vec::new(), defences: 0 };
+    let board =
+        PairedBoard::new(game, &proof.pairs).map_err(|flaw| VerifyError { line: Vec::new(), flaw })?;
+    let mut checker = Checker { board, winner: game.to_move(), line: Vec::new(), defences: 0 };
     let fives = Color::BOTH
-        .map(|color| checker.board.empty_points().filter(|&point| checker.wins(point, color)).collect());
+        .map(|color| game.board().empty_points().filter(|&point| checker.board.wins(point, color)).collect());
     match checker.attack(proof, &fives, false) {
         Ok(()) => Ok(checker.defences),
         Err(flaw) => Err(VerifyError { line: checker.line, flaw }),
@@ -26,8 +27,7 @@ pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
 type Fives = [Vec<Point>; 2];
 
 struct Checker {
-    rule: Rule,
-    board: Board,
+    board: PairedBoard,
     winner: Color,
     /// After a flaw, the moves that lead to it.
     line: Vec<Point>,
@@ -39,10 +39,10 @@ impl Checker {
     fn attack(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), Flaw> {
         let winner = self.winner;
         let attack = proof.attack;
-        if !self.is_legal(attack, winner) {
+        if !self.board.is_legal(attack, winner) {
             return Err(Flaw::Illegal(winner, attack));
         }
-        if self.wins(attack, winner) {
+        if self.board.wins(attack, winner) {
             let is_last = is_replay || (proof.replies.is_empty() && proof.default.is_none());
             return if is_last { Ok(()) } else { Err(Flaw::GoesOnAfterFive(attack)) };
         }
@@ -56,20 +56,24 @@ impl Checker {
             return Err(Flaw::LoserMakesFive(loser, five));
         }
         if let Some((reply, _)) =
-            proof.replies.iter().find(|(reply, _)| !is_replay && !self.is_legal(*reply, loser))
+            proof.replies.iter().find(|(reply, _)| !is_replay && !self.board.is_legal(*reply, loser))
         {
             return Err(Flaw::Illegal(loser, *reply));
         }
+        if let Some(answer) = self.board.doubtful_answer() {
+            return Err(Flaw::PairUnanswered(winner, answer));
+        }
         // Against a four, only a stone on a line through the five-point can matter.
         let mut replies: Vec<_> = match fives[winner.index()].first() {
-            Some(&five) => self.board.empty_points_in_line(five).chain([five]).collect(),
-            None => self.board.empty_points().collect(),
+            Some(&five) => self.board.stones().empty_points_in_line(five).chain([five]).collect(),
+            None => self.board.stones().empty_points().collect(),
         };
+        replies.retain(|&reply| !self.board.is_paired(reply));
         if replies.is_empty() {
             return Err(Flaw::FullBoard);
         }
         replies.retain(|&reply| {
-            self.stops_every_five(reply, &fives[winner.index()]) && self.is_legal(reply, loser)
+            self.stops_every_five(reply, &fives[winner.index()]) && self.board.is_legal(reply, loser)
         });
         if let Some((reply, _)) =
             proof.replies.iter().find(|(reply, _)| !is_replay && !replies.contains(reply))
@@ -99,9 +103,10 @@ impl Checker {
         self.board.set(point, Some(color));
         self.line.push(point);
         let mut fives = fives.clone();
-        fives[color.index()].extend(self.board.empty_points_in_line(point));
+        fives[color.index()].extend(self.board.stones().empty_points_in_line(point));
         for side in Color::BOTH {
-            fives[side.index()].retain(|&five| self.board.is_empty(five) && self.wins(five, side));
+            fives[side.index()]
+                .retain(|&five| self.board.stones().is_empty(five) && self.board.wins(five, side));
         }
         check(self, &fives)?;
         self.line.pop();
@@ -111,16 +116,8 @@ impl Checker {
 
     fn stops_every_five(&mut self, reply: Point, fives: &[Point]) -> bool {
         self.board.set(reply, Some(!self.winner));
-        let stops = fives.iter().all(|&five| five == reply || !self.wins(five, self.winner));
+        let stops = fives.iter().all(|&five| five == reply || !self.board.wins(five, self.winner));
         self.board.set(reply, None);
         stops
-    }
-
-    fn wins(&self, point: Point, color: Color) -> bool {
-        self.board.winning_row(self.rule, point, color).is_some()
-    }
-
-    fn is_legal(&self, point: Point, color: Color) -> bool {
-        self.board.is_empty(point) && !(self.rule.has_fouls(color) && self.board.foul(point).is_some())
     }
 }

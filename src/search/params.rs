@@ -103,6 +103,7 @@ params! {
 }
 
 /// The parameters of every rule. Caro has its own, because its threats force less.
+#[derive(Clone)]
 pub struct Tuning {
     usual: Params,
     caro: Params,

@@ -1,77 +1,131 @@
 //! Wins by continuous fours: a depth-first search that remembers its failures.
 
-use super::hashing::KeySet;
-use crate::clock::Instant;
+use super::hashing::{KeySet, capacity_for};
+use super::{Budget, Outcome};
 use crate::game::Point;
 use crate::proof::Proof;
 use crate::threat::{Cell, LineClass, Position, RuleKind, Threat};
 
 /// Positions that one quick search may enter.
-const QUICK_NODES: u64 = 200;
-/// Past this the failures are forgotten, which bounds memory.
-const MAX_FAILURES: usize = 1 << 23;
-
-pub enum Outcome {
-    Win(Proof),
-    None,
-    OutOfTime,
-}
+const QUICK_NODES: u64 = 60;
+/// Likewise for a look at the series that a quick search leaves out.
+const WIDE_NODES: u64 = 24;
 
 /// Which fours a pass of the search follows up.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Breadth {
     /// Those that build on another line, each in line with the one before.
-    #[default]
     Chained,
     /// Those with some promise on another line. Each idle four would double the positions to visit.
     Promising,
     All,
 }
 
-#[derive(Default)]
 pub struct Fours {
     failures: KeySet,
+    /// Past this the failures are forgotten.
+    max_failures: usize,
     /// The moves of every node on the current line.
     moves: Vec<Cell>,
     breadth: Breadth,
-    nodes_left: u64,
-    deadline: Option<Instant>,
 }
 
 impl Fours {
+    pub fn new(bytes: usize) -> Self {
+        let max_failures = capacity_for::<u64>(bytes);
+        Self { failures: KeySet::default(), max_failures, moves: Vec::new(), breadth: Breadth::Chained }
+    }
+
     /// Looks only for a short, connected series of fours.
-    pub fn quick<R: RuleKind>(&mut self, position: &mut Position<R>) -> Option<Proof> {
-        self.nodes_left = QUICK_NODES;
-        self.deadline = None;
-        self.pass(position, Breadth::Chained)
+    pub fn quick<R: RuleKind>(&mut self, position: &mut Position<R>, budget: &mut Budget) -> Option<Proof> {
+        budget.slice(QUICK_NODES, |budget| self.pass(position, Breadth::Chained, budget))
+    }
+
+    /// Like [`Fours::quick`], with a glance at the less connected series too.
+    pub fn threat<R: RuleKind>(&mut self, position: &mut Position<R>, budget: &mut Budget) -> Option<Proof> {
+        self.quick(position, budget)
+            .or_else(|| budget.slice(WIDE_NODES, |budget| self.pass(position, Breadth::Promising, budget)))
+    }
+
+    /// A static win, or the first move of what [`Fours::quick`] finds, with no work spent on a tidy proof.
+    pub fn quick_move<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        budget: &mut Budget,
+    ) -> Option<Cell> {
+        self.breadth = Breadth::Chained;
+        position.static_win().map(|win| win.cell).or_else(|| {
+            budget
+                .slice(QUICK_NODES, |budget| self.attack(position, Cell::NONE, budget))
+                .map(|proof| proof.attack.into())
+        })
     }
 
     /// Looks at every order of fours.
-    pub fn complete<R: RuleKind>(&mut self, position: &mut Position<R>, deadline: Instant) -> Outcome {
-        let found = self.quick(position).or_else(|| {
-            self.nodes_left = u64::MAX;
-            self.deadline = Some(deadline);
-            self.pass(position, Breadth::Promising).or_else(|| self.pass(position, Breadth::All))
-        });
+    pub fn complete<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        budget: &mut Budget,
+    ) -> Outcome<Proof> {
+        let found = self
+            .pass(position, Breadth::Chained, budget)
+            .or_else(|| self.pass(position, Breadth::Promising, budget))
+            .or_else(|| self.pass(position, Breadth::All, budget));
         match found {
             Some(proof) => Outcome::Win(proof),
-            None if self.nodes_left == 0 => Outcome::OutOfTime,
+            None if budget.is_spent() => Outcome::Unknown,
             None => Outcome::None,
         }
     }
 
-    fn pass<R: RuleKind>(&mut self, position: &mut Position<R>, breadth: Breadth) -> Option<Proof> {
-        self.breadth = breadth;
-        self.attack(position, Cell::NONE).map(|proof| shortened(position, proof))
+    /// Like [`Fours::complete`], for the series that start on the empty `cell`.
+    pub fn starting_with<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        cell: Cell,
+        budget: &mut Budget,
+    ) -> Outcome<Proof> {
+        let us = position.side();
+        let threat = position.threat(cell, us);
+        if threat == Threat::Five {
+            return Outcome::Win(Proof::leaf(cell.point()));
+        }
+        if threat < Threat::Four || position.after(cell, |position| position.has(!us, Threat::Five)) {
+            return Outcome::None;
+        }
+        let found = [Breadth::Promising, Breadth::All].into_iter().find_map(|breadth| {
+            self.breadth = breadth;
+            self.try_four(position, cell, budget)
+        });
+        match found {
+            Some(proof) => Outcome::Win(proof),
+            None if budget.is_spent() => Outcome::Unknown,
+            None => Outcome::None,
+        }
     }
 
-    fn attack<R: RuleKind>(&mut self, position: &mut Position<R>, last: Cell) -> Option<Proof> {
+    fn pass<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        breadth: Breadth,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        self.breadth = breadth;
+        self.attack(position, Cell::NONE, budget).map(|proof| shortened(position, proof))
+    }
+
+    fn attack<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        last: Cell,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
         if let Some(win) = immediate_win(position) {
             return Some(Proof::leaf(win.point()));
         }
         let first = self.moves.len();
         self.add_moves(position, last);
-        let proof = (first..self.moves.len()).find_map(|at| self.try_four(position, self.moves[at]));
+        let proof = (first..self.moves.len()).find_map(|at| self.try_four(position, self.moves[at], budget));
         self.moves.truncate(first);
         proof
     }
@@ -90,7 +144,10 @@ impl Fours {
                 let is_linked =
                     last == Cell::NONE || cell.shares_a_five_with(last) || threat >= Threat::FourThree;
                 let is_wanted = match self.breadth {
-                    Breadth::Chained => is_linked && threat > Threat::Four,
+                    Breadth::Chained => {
+                        threat >= Threat::FourThree
+                            || is_linked && threat > Threat::Four && position.may_follow_up(cell)
+                    }
                     Breadth::Promising => {
                         threat > Threat::Four || position.second_best_line(cell, us) >= LineClass::Two
                     }
@@ -118,50 +175,55 @@ impl Fours {
         position.key_after(cell) ^ salt
     }
 
-    fn try_four<R: RuleKind>(&mut self, position: &mut Position<R>, cell: Cell) -> Option<Proof> {
-        if position.is_foul(cell, position.side()) || !self.spend_node() {
+    fn try_four<R: RuleKind>(
+        &mut self,
+        position: &mut Position<R>,
+        cell: Cell,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        if budget.is_spent() || position.is_foul(cell, position.side()) {
             return None;
         }
+        budget.spend(1);
         let replies = position.after(cell, |position| {
             let blocks = position.legal_blocks();
             let answer = |block: Cell| {
-                Some((block.point(), position.after(block, |position| self.attack(position, cell))?))
+                Some((block.point(), position.after(block, |position| self.attack(position, cell, budget))?))
             };
             blocks.into_iter().flatten().map(answer).collect::<Option<Vec<_>>>()
         });
-        if replies.is_none() && self.nodes_left > 0 {
-            if self.failures.len() >= MAX_FAILURES {
+        if replies.is_none() && !budget.is_spent() {
+            if self.failures.len() >= self.max_failures {
                 self.failures.clear();
             }
             self.failures.insert(self.key(position, cell));
         }
-        replies.map(|replies| Proof { attack: cell.point(), replies, default: None })
-    }
-
-    fn spend_node(&mut self) -> bool {
-        if self.nodes_left.is_multiple_of(1024)
-            && self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            self.nodes_left = 0;
-        }
-        self.nodes_left = self.nodes_left.saturating_sub(1);
-        self.nodes_left > 0
+        replies.map(|replies| Proof::new(cell.point(), replies, None))
     }
 }
 
-/// A five, or in renju a four that could be blocked only by a foul.
+/// A five, an open or double four, or in renju a four that could be blocked only by a foul.
 fn immediate_win<R: RuleKind>(position: &mut Position<R>) -> Option<Cell> {
     let us = position.side();
     if position.has(us, Threat::Five) {
         return position.cells_with(us, Threat::Five).first();
     }
-    if !R::has_fouls(!us) || position.has(!us, Threat::Five) || !position.has(us, Threat::Four) {
+    if position.has(!us, Threat::Five) {
+        return None;
+    }
+    if position.has(us, Threat::WinningFour) {
+        let mut fours = position.cells_with(us, Threat::WinningFour).cells();
+        return fours.find(|&cell| !position.is_foul(cell, us));
+    }
+    if !R::has_fouls(!us) {
         return None;
     }
     // Stronger fours are followed up in every pass, which finds their traps.
-    let mut fours = position.cells_with(us, Threat::Four).cells();
-    fours.find(|&cell| {
-        position.may_force_foul(cell) && position.after(cell, |position| position.legal_blocks() == [None; 2])
+    [Threat::BuildingFour, Threat::Four].into_iter().find_map(|four| {
+        position.has(us, four).then(|| position.cells_with(us, four).cells())?.find(|&cell| {
+            position.may_force_foul(cell)
+                && position.after(cell, |position| position.legal_blocks() == [None; 2])
+        })
     })
 }
 
@@ -183,7 +245,7 @@ pub(super) fn refitted<R: RuleKind>(position: &mut Position<R>, proof: &Proof) -
         };
         blocks.into_iter().flatten().map(answer).collect::<Option<_>>()
     })?;
-    Some(Proof { attack: proof.attack, replies, default: None })
+    Some(Proof::new(proof.attack, replies, None))
 }
 
 /// `proof` without the fours that it does not need.
@@ -196,5 +258,5 @@ fn shortened<R: RuleKind>(position: &mut Position<R>, proof: Proof) -> Proof {
         replies = std::mem::take(&mut replies).into_iter().map(shorten).collect();
     });
     let shortcut = replies.iter().find_map(|(_, answer)| refitted(position, answer));
-    shortcut.unwrap_or(Proof { attack, replies, default: None })
+    shortcut.unwrap_or(Proof::new(attack, replies, None))
 }

@@ -6,6 +6,13 @@ use std::hash::{BuildHasherDefault, Hasher};
 pub type KeyMap<V> = HashMap<u64, V, BuildHasherDefault<IdentityHasher>>;
 pub type KeySet = HashSet<u64, BuildHasherDefault<IdentityHasher>>;
 
+/// How many entries of type `T` a map may hold and stay within `bytes`, even while it doubles.
+pub fn capacity_for<T>(bytes: usize) -> usize {
+    // Each bucket has a control byte, and the old buckets live on until the new are filled.
+    let buckets = (bytes / 3 * 2 / (size_of::<T>() + 1)).max(1 << 8);
+    (1 << buckets.ilog2()) / 8 * 7
+}
+
 #[derive(Default)]
 pub struct IdentityHasher(u64);
 

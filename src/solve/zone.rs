@@ -1,38 +1,48 @@
-//! The defences against a threatened series of fours.
+//! The defences against a threatened series of fours: the relevance zone of that win.
 
 use super::fours::refitted;
 use crate::proof::Proof;
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat};
 
-/// The legal moves after which `threat`, the opponent's win if the side to move passed, no longer replays.
-pub fn defences<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<Cell> {
+/// Every legal move that might stop `threat`, the opponent's win if the side to move passed, and a few more.
+pub fn candidates<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<Cell> {
     let us = position.side();
     let mut zone = CellSet::default();
     for four in Threat::FOURS {
         zone |= position.cells_with(us, four);
     }
-    if !position.after_pass(|position| add_zone(position, threat, &mut zone)) {
-        zone = *position.empty_cells();
-    }
+    position.after_pass(|position| add_zone(position, threat, &mut zone));
     zone &= position.empty_cells();
-    let disturbs = |&cell: &Cell| {
-        !position.is_foul(cell, us) && position.after(cell, |position| refitted(position, threat).is_none())
-    };
-    zone.cells().filter(disturbs).collect()
+    zone.cells().filter(|&cell| !position.is_foul(cell, us)).collect()
 }
 
-/// Adds the cells where a stone might disturb the series. False if it rests on a foul or on the lack of
-/// one, which a stone anywhere might change.
-fn add_zone<R: RuleKind>(position: &mut Position<R>, proof: &Proof, zone: &mut CellSet) -> bool {
-    let attacker = position.side();
+/// Those of the [`candidates`] after which `threat` no longer replays.
+pub fn defences<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<Cell> {
+    let mut cells = candidates(position, threat);
+    cells.retain(|&cell| position.after(cell, |position| refitted(position, threat).is_none()));
+    cells
+}
+
+/// Adds the cells where a stone might disturb the series.
+fn add_zone<R: RuleKind>(position: &mut Position<R>, proof: &Proof, zone: &mut CellSet) {
+    let defender = !position.side();
     let cell = Cell::from(proof.attack);
-    position.add_forcing_lines(cell, attacker, zone);
-    !position.might_become_foul(cell, attacker)
-        && position.after(cell, |position| {
-            position.five_blocks().into_iter().flatten().count() == proof.replies.len()
-                && proof.replies.iter().all(|&(block, ref answer)| {
-                    position.add_four_makers(block.into(), !attacker, zone);
-                    position.after(block.into(), |position| add_zone(position, answer, zone))
-                })
-        })
+    let threat = position.threat(cell, !defender);
+    position.add_spoilers(cell, zone);
+    if position.might_become_foul(cell, !defender) {
+        position.add_foul_changers(cell, defender, zone);
+    }
+    if threat >= Threat::WinningFour {
+        return;
+    }
+    position.after(cell, |position| {
+        for block in position.five_blocks().into_iter().flatten() {
+            if let Some((_, answer)) = proof.replies.iter().find(|(reply, _)| *reply == block.point()) {
+                position.add_four_makers(block, defender, zone);
+                position.after(block, |position| add_zone(position, answer, zone));
+            } else {
+                position.add_foul_changers(block, defender, zone);
+            }
+        }
+    });
 }

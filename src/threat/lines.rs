@@ -45,6 +45,12 @@ impl LineWords {
         }
     }
 
+    /// Turns the stone of `color` on `cell` into a wall, for one of its lines only.
+    pub(super) fn wall_off(&mut self, cell: Cell, color: Color, direction: Direction) {
+        let (line, bit) = Self::locate(cell, direction);
+        self.0[direction as usize][line] ^= (WALL ^ stone_bits(color)) << bit;
+    }
+
     /// Puts a stone on an empty cell, or takes that stone away.
     #[inline]
     pub fn toggle(&mut self, cell: Cell, color: Color) {

@@ -26,13 +26,18 @@ pub struct Position<R> {
 impl<R: RuleKind> Position<R> {
     /// The current position of `game`, whose rule must be of kind `R`.
     pub fn new(game: &Game) -> Self {
+        Self::with_lines(game, Lines::new(game.rule(), game.board()))
+    }
+
+    /// `lines` must agree with `game` on which cells are empty.
+    pub(super) fn with_lines(game: &Game, lines: Lines<R>) -> Self {
         let board = game.board();
         let size = game.size();
         // The rule and size are part of the key, so that one table can serve any game.
         let setting =
             [game.rule().index(), size.width(), size.height()].iter().fold(1, |all, part| all << 8 | part);
         let mut position = Self {
-            lines: Lines::new(game.rule(), board),
+            lines,
             cells: [CellState::default(); Cell::COUNT],
             sets: Default::default(),
             counts: Default::default(),

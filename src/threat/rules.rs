@@ -3,7 +3,7 @@
 use crate::game::Color;
 
 /// The facts about a rule that change the code; all else is in its tables.
-pub trait RuleKind: 'static {
+pub trait RuleKind: Send + 'static {
     /// How far along a line a stone matters: five cells where the cell past a five counts.
     const REACH: usize = 5;
     /// Black has fouls.

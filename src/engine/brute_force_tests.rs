@@ -1,0 +1,139 @@
+//! Every win, every defence and the shortest win, against minimax on the plain referee.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::{Engine, Optimality, SolveOptions, Verdict};
+use crate::game::testing::{five_points, with};
+use crate::game::{Board, Color, Game, Point, Rule, Size};
+
+/// Never reached with so few empty points.
+const AMPLE: u64 = 1 << 40;
+const EMPTY_POINTS: usize = 8;
+
+/// A board with few empty points and no four, on which `favoured` has most of the stones.
+fn endgame(rule: Rule, favoured: Color, rng: &mut Rng) -> Option<Board> {
+    let mut board = Board::new(Size::new(7, 6).unwrap());
+    let mut points: Vec<_> = board.size().points().collect();
+    rng.shuffle(&mut points);
+    for point in points {
+        let first = if rng.u8(..8) > 0 { favoured } else { !favoured };
+        let makes_no_four = |&color: &Color| {
+            let after = with(&board, point, color);
+            !after.empty_points_in_line(point).any(|five| after.winning_row(rule, five, color).is_some())
+        };
+        // A point where a stone would make a four often stays empty, so that there is play.
+        let colors: &[_] = if rng.bool() { &[first, !first] } else { &[first] };
+        if let Some(color) = colors.iter().copied().find(makes_no_four) {
+            board.set(point, Some(color));
+        }
+        if board.empty_points().count() == EMPTY_POINTS {
+            return Some(board);
+        }
+    }
+    None
+}
+
+struct Minimax {
+    rule: Rule,
+    attacker: Color,
+    fours_only: bool,
+    known: HashMap<Vec<(Point, Color)>, Option<u32>>,
+}
+
+impl Minimax {
+    fn legal(&self, board: &Board, color: Color) -> Vec<Point> {
+        board
+            .empty_points()
+            .filter(|&point| !self.rule.has_fouls(color) || board.foul(point).is_none())
+            .collect()
+    }
+
+    /// The fewest moves in which the attacker, to move, wins.
+    fn attack(&mut self, board: &Board) -> Option<u32> {
+        let stones: Vec<_> = board.stones().collect();
+        if let Some(&known) = self.known.get(&stones) {
+            return known;
+        }
+        let moves =
+            self.legal(board, self.attacker).into_iter().filter_map(|point| self.after(board, point)).min();
+        self.known.insert(stones, moves);
+        moves
+    }
+
+    /// Likewise, starting with `point`.
+    fn after(&mut self, board: &Board, point: Point) -> Option<u32> {
+        if board.winning_row(self.rule, point, self.attacker).is_some() {
+            return Some(1);
+        }
+        let board = with(board, point, self.attacker);
+        let is_four = five_points(&board, self.rule, self.attacker).next().is_some();
+        if board.empty_points().next().is_none() || (self.fours_only && !is_four) {
+            return None;
+        }
+        let replies = self.legal(&board, !self.attacker);
+        replies.into_iter().try_fold(2, |most, reply| Some(most.max(1 + self.against(&board, reply)?)))
+    }
+
+    /// Likewise, once the defender has played `reply`.
+    fn against(&mut self, board: &Board, reply: Point) -> Option<u32> {
+        let defender = !self.attacker;
+        board
+            .winning_row(self.rule, reply, defender)
+            .is_none()
+            .then(|| self.attack(&with(board, reply, defender)))?
+    }
+}
+
+/// Checks all three answers, and gives the length of the win.
+fn check(engine: &mut Engine, rule: Rule, board: &Board, attacker: Color, fours_only: bool) -> Option<u32> {
+    let options = SolveOptions::new().nodes(AMPLE);
+    let options = if fours_only { options.fours_only() } else { options };
+    let mut minimax = Minimax { rule, attacker, fours_only, known: HashMap::new() };
+    let game = Game::from_board(rule, board.clone(), attacker);
+    let case = format!("{game:?}, fours only: {fours_only}");
+
+    let mut wins = minimax.legal(board, attacker);
+    wins.retain(|&point| minimax.after(board, point).is_some());
+    let listed = engine.winning_moves(&game, &options).unwrap();
+    assert_eq!((listed.moves, listed.undecided), (wins, vec![]), "{case}");
+
+    let moves = minimax.attack(board);
+    let shortest = engine.shortest_win(&game, &options).unwrap();
+    assert_eq!(shortest.moves, moves, "{case}");
+    if let Some(proof) = shortest.solution.proof {
+        assert_eq!(shortest.optimality, Optimality::Proven, "{case}");
+        proof.verify(&game).unwrap();
+    }
+
+    let mut stops = minimax.legal(board, !attacker);
+    stops.retain(|&point| moves.is_some() && minimax.against(board, point).is_none());
+    let defences = engine.defences(&Game::from_board(rule, board.clone(), !attacker), &options).unwrap();
+    assert_eq!(defences.threat.verdict == Verdict::Win, moves.is_some(), "{case}");
+    assert_eq!((defences.list.moves, defences.list.undecided), (stops, vec![]), "{case}");
+    moves
+}
+
+#[test]
+fn wins_defences_and_shortest_wins_agree_with_minimax() {
+    let engine = &mut Engine::new();
+    engine.set_table_limit(1 << 20);
+    for rule in Rule::ALL {
+        let rng = &mut Rng::with_seed(1);
+        let mut long_wins = 0;
+        for (attacker, least_plies) in Color::BOTH.into_iter().cycle().zip([0, 3, 5, 5, 5, 5]) {
+            // Long wins are rare, and minimax is too slow to look for them.
+            let is_long_enough = |board: &Board| {
+                let game = Game::from_board(rule, board.clone(), attacker);
+                engine.solve(&game, &SolveOptions::new().nodes(200)).unwrap().line.len() >= least_plies
+            };
+            let mut boards = std::iter::repeat_with(|| endgame(rule, attacker, rng)).flatten();
+            let board = boards.find(is_long_enough).unwrap();
+            for fours_only in [true, false] {
+                long_wins += usize::from(check(engine, rule, &board, attacker, fours_only) > Some(2));
+            }
+        }
+        assert!(long_wins >= 2, "{rule}: {long_wins}");
+    }
+}
