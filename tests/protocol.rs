@@ -140,3 +140,14 @@ fn for_yixin_board_the_table_survives_an_undo() {
     let cleared = nodes("yxhashclear");
     assert!(kept[1] < kept[0] && cleared[1] == cleared[0], "{kept:?} {cleared:?}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_address_space_means_fewer_threads() {
+    let script = format!("START 15\nINFO thread_num 64\nINFO max_node 60000\n{QUIET}\nTURN 0,0\n{QUIET}\n");
+    for kilobytes in ["150000", "350000", "900000"] {
+        let output =
+            stdout(run("sh", &["-c", "ulimit -v $1 && exec \"$0\"", BRAIN, kilobytes], script.as_bytes()));
+        assert_eq!(output.lines().filter(|line| matches("MESSAGE depth …", line)).count(), 3, "{output}");
+    }
+}

@@ -87,3 +87,30 @@ fn a_dead_cell_is_neither_played_nor_counted() {
     let script = "START 15\nINFO rule 2\nBOARD\n0,0,1\n1,0,1\n2,0,1\n3,0,1\n4,0,3\n0,5,2\n1,5,2\n2,5,2\n3,5,2\nDONE\nTURN 4,0";
     assert_eq!(replies(script), ["OK", "4,5", "ERROR 4,0 is occupied"]);
 }
+
+#[test]
+fn yixin_boards_pairs_are_row_and_column_on_an_oblong_board_too() {
+    let four = "BOARD\n9,15,1\n9,16,1\n9,17,1\n9,18,1\n9,14,2\n0,0,2\n0,2,2\n0,4,2\nDONE\n";
+    let output = check_session(format!("yxshowinfo\nSTART 20 10\nRESTART\n{four}TAKEBACK 10,0").as_bytes());
+    assert!(output.contains("five in a row, p1 q1 r1 s1 t1\n") && output.contains("\n9,19\n"), "{output}");
+    assert!(output.contains("ERROR 10,0 is off the"), "{output}");
+    assert_eq!(replies("START 20 10\nPLAY 19,9"), ["OK", "19,9"]);
+}
+
+#[test]
+fn colours_outlast_a_dead_row_in_continuous_renju() {
+    // Black has made a five, and so has fewer live stones. Its only win now would be an overline at 3,7.
+    let stones = |points: &[(u8, u8)], field: u8| -> String {
+        points.iter().map(|(x, y)| [x, y, &field].map(u8::to_string).join(",") + "\n").collect()
+    };
+    let row = [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0)];
+    let own = stones(&[(0, 7), (1, 7), (2, 7), (4, 7), (5, 7)], 1);
+    let scattered: Vec<_> = (0..10).map(|at| (10 + at % 2 * 3, at / 2 * 3)).collect();
+    let reply = |rest: String| replies(&format!("START 15\nINFO rule 6\nBOARD\n{own}{rest}DONE")).remove(1);
+    for field in [3, 1] {
+        let reply = reply(stones(&row, field) + &stones(&scattered, 2));
+        assert!(reply != "3,7" && !reply.starts_with("ERROR"), "{reply}");
+    }
+    // Now the row was the opponent's, as Black; White has more live stones, and wins with an overline.
+    assert_eq!(reply(stones(&row, 3) + &stones(&scattered[..1], 2)), "3,7");
+}

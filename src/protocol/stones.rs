@@ -1,6 +1,7 @@
 //! The board as the protocol knows it: whose stones they are, but not their colours.
 
-use crate::game::{Board, Color, Game, Outcome, Point, Rule, Size};
+use super::settings::Settings;
+use crate::game::{Board, Color, Game, Outcome, Point, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -79,9 +80,9 @@ impl Stones {
     }
 
     /// Turns winning rows into dead cells, and returns them.
-    pub fn kill_winning_rows(&mut self, rule: Rule) -> Vec<Outcome> {
+    pub fn kill_winning_rows(&mut self, settings: &Settings) -> Vec<Outcome> {
         let mut rows = Vec::new();
-        while let Some(outcome @ Outcome::Row(_, row)) = self.game(rule, self.next).outcome() {
+        while let Some(outcome @ Outcome::Row(_, row)) = self.game(settings, self.next).outcome() {
             self.list
                 .iter_mut()
                 .filter(|stone| row.contains(&stone.0))
@@ -91,9 +92,9 @@ impl Stones {
         rows
     }
 
-    /// The position with `mover` to play, who is White if it has fewer stones and Black otherwise.
-    pub fn game(&self, rule: Rule, mover: Owner) -> Game {
-        let color = if self.count(mover) < self.count(mover.other()) { Color::White } else { Color::Black };
+    /// The position with `mover` to play.
+    pub fn game(&self, settings: &Settings, mover: Owner) -> Game {
+        let color = self.color_of(settings, mover);
         let mut board = Board::new(self.size);
         for &(point, owner) in &self.list {
             match owner {
@@ -101,7 +102,18 @@ impl Stones {
                 _ => board.set(point, Some(if owner == mover { color } else { !color })),
             }
         }
-        Game::from_board(rule, board, color)
+        Game::from_board(settings.rule(), board, color)
+    }
+
+    /// White is the side with fewer stones. Once a row or a foul has died, only the number of moves tells.
+    fn color_of(&self, settings: &Settings, mover: Owner) -> Color {
+        let least_dead = if settings.rule().has_fouls(Color::Black) { 1 } else { 5 };
+        let is_white = if settings.is_continuous() && self.count(Owner::Nobody) >= least_dead {
+            self.list.len() % 2 == 1
+        } else {
+            self.count(mover) < self.count(mover.other())
+        };
+        if is_white { Color::White } else { Color::Black }
     }
 
     fn count(&self, owner: Owner) -> usize {

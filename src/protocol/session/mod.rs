@@ -12,7 +12,7 @@ use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
 use crate::clock::Instant;
 use crate::engine::Engine;
-use crate::game::{Game, Point};
+use crate::game::{Game, Point, Size};
 
 const ABOUT: &str = concat!(
     r#"name="Fivefold", version=""#,
@@ -92,6 +92,10 @@ impl<'a, W: Write> Session<'a, W> {
 
     fn execute(&mut self, command: Command) -> CommandResult {
         match command {
+            // Yixin-Board gives the width first, but the row first in every pair.
+            Command::Start(size) if self.output.is_for_yixin_board => {
+                self.start(Stones::new(Size::new(size.height(), size.width()).unwrap_or(size)))?;
+            }
             Command::Start(size) => self.start(Stones::new(size))?,
             Command::Restart => {
                 let size = self.stones()?.size();
@@ -180,7 +184,7 @@ impl<'a, W: Write> Session<'a, W> {
         if stones.is_unassigned {
             stones.hand_turn_to(owner);
         }
-        let game = stones.game(self.settings.rule(), owner);
+        let game = stones.game(&self.settings, owner);
         self.ensure_ongoing(&game)?;
         stones.add(point, owner)?;
         self.stones = Some(stones);
@@ -194,16 +198,16 @@ impl<'a, W: Write> Session<'a, W> {
 
     /// The position with `mover` to play, after saying how the game ended if it has.
     fn announce_result(&mut self, mover: Owner) -> CommandResult<Game> {
-        let rule = self.settings.rule();
+        let stones = self.stones.as_mut().ok_or_else(no_board)?;
         if self.settings.is_continuous() {
-            for row in self.stones()?.kill_winning_rows(rule) {
+            for row in stones.kill_winning_rows(&self.settings) {
                 self.output.send(format_args!(
                     "MESSAGE {}; those cells are dead, and play goes on",
                     self.output.outcome(&row)
                 ))?;
             }
         }
-        let game = self.stones()?.game(rule, mover);
+        let game = stones.game(&self.settings, mover);
         if let Some(outcome) = game.outcome() {
             self.output.send(format_args!("MESSAGE game over: {}", self.output.outcome(outcome)))?;
         }
@@ -216,7 +220,7 @@ impl<'a, W: Write> Session<'a, W> {
     }
 
     fn stones(&mut self) -> Result<&mut Stones, String> {
-        self.stones.as_mut().ok_or_else(|| "there is no board yet; send START first".to_owned())
+        self.stones.as_mut().ok_or_else(no_board)
     }
 
     fn report_setting_errors(&mut self) -> io::Result<()> {
@@ -224,4 +228,8 @@ impl<'a, W: Write> Session<'a, W> {
             .iter()
             .try_for_each(|why| self.output.send(format_args!("ERROR {why}")))
     }
+}
+
+fn no_board() -> String {
+    "there is no board yet; send START first".to_owned()
 }

@@ -80,7 +80,7 @@ impl<W: Write> Session<'_, W> {
             && !self.queue.has_more()
             && let Some(stones) = &self.stones
         {
-            let game = stones.game(self.settings.rule(), Owner::Opponent);
+            let game = stones.game(&self.settings, Owner::Opponent);
             // A finished game leaves nothing to think about.
             let _ = self.engine.think_until(&game, &Limits::infinite(), || self.queue.has_more());
         }

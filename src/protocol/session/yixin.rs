@@ -50,8 +50,7 @@ impl<W: Write> Session<'_, W> {
 
     fn show_forbidden(&mut self) -> CommandResult {
         let mut line = "FORBID ".to_owned();
-        if let Some(game) = self.stones.as_ref().map(|stones| stones.game(self.settings.rule(), stones.next))
-        {
+        if let Some(game) = self.stones.as_ref().map(|stones| stones.game(&self.settings, stones.next)) {
             for point in game.size().points().filter(|&point| game.foul(point).is_some()) {
                 let _ = write!(line, "{:02}{:02}", point.x, point.y);
             }
@@ -63,8 +62,7 @@ impl<W: Write> Session<'_, W> {
         if step == 1 {
             self.set_board("YXSWAP2STEP1", Vec::new())?;
         }
-        let rule = self.settings.rule();
-        let placed = self.stones()?.game(rule, Owner::Engine).stones().count();
+        let placed = self.stones()?.clone().game(&self.settings, Owner::Engine).stones().count();
         let due = [0, 3, 5][usize::from(step - 1)];
         if placed != due {
             return Err(format!("step {step} of Swap2 needs {due} stones, not {placed}").into());
