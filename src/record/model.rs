@@ -20,6 +20,7 @@ pub struct Record {
     pub(super) tree: Tree,
     pub(super) notes: Vec<String>,
     /// The encoding, if it was detected from little text. That matters only where the text is used.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) doubtful_encoding: Option<&'static str>,
 }
 
