@@ -29,6 +29,7 @@
 //! | Find a forced win, and check it | [`Engine::solve`] and [`Proof::verify`] |
 //! | List the wins or the defences, or find the quickest win | [`Engine::winning_moves`], [`Engine::defences`] and [`Engine::shortest_win`] |
 //! | Find a game's mistakes | [`Engine::review`] |
+//! | Open under a tournament's rule | [`opening`] and [`Engine::advise`] |
 //! | Read and write game files | [`record`] |
 //! | Know a position in any orientation | [`Symmetry`] and [`PositionKey`] |
 //!
@@ -90,9 +91,10 @@ mod cli;
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
 pub use engine::{
-    Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark, Review,
+    Advice, Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark, Review,
     ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
+pub use game::opening;
 pub use game::{
     Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,
 };

@@ -9,6 +9,7 @@ mod level;
 mod limits;
 mod move_lists;
 mod prover;
+mod opening;
 mod review;
 mod shortest;
 mod solver;
@@ -17,7 +18,6 @@ mod solver_tests;
 #[cfg(test)]
 mod spite_tests;
 mod storage;
-mod swap2;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -30,11 +30,11 @@ pub use analysis::{Analysis, AnalysisOptions, Observer};
 pub use evaluation::{Evaluation, InstructionSet};
 pub use limits::Limits;
 pub use move_lists::{Defences, MoveList};
+pub use opening::{Advice, Swap2Choice};
 pub use review::{Remark, Review, ReviewedMove};
 pub use shortest::{Optimality, ShortestWin};
 pub use solver::{Solution, SolveOptions, Verdict};
 use storage::Storage;
-pub use swap2::Swap2Choice;
 
 pub use crate::eval::heat::{PointWeight, point_weights};
 use crate::eval::{self, EvalConfig};

@@ -5,6 +5,7 @@ mod color;
 mod error;
 mod foul;
 mod moves;
+pub mod opening;
 mod outcome;
 mod point;
 mod rule;
