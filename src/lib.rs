@@ -70,6 +70,9 @@ mod engine;
 mod files;
 
 #[cfg(feature = "cli")]
+mod book;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -91,8 +94,8 @@ mod cli;
 #[doc(hidden)]
 pub use cli::{brain_main, tool_main};
 pub use engine::{
-    Advice, Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark, Review,
-    ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
+    Advice, Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark,
+    Review, ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
 pub use game::opening;
 pub use game::{
@@ -101,4 +104,4 @@ pub use game::{
 pub use proof::{Proof, VerifyError};
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use {protocol::fuzz::check_session, record::fuzz::check_records};
+pub use {book::fuzz::check_book, protocol::fuzz::check_session, record::fuzz::check_records};

@@ -5,12 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::batch::{Answer, Format};
+use super::book::{BookOption, note_other_board};
 use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
 use crate::engine::{Analysis, AnalysisOptions, PointWeight, Variation, point_weights};
 use crate::game::{Game, format_moves};
 use crate::record::Fouls;
-use crate::report::{diagram, json};
+use crate::report::{book, diagram, json};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
@@ -32,6 +33,8 @@ pub struct Args {
     #[arg(long)]
     weights: bool,
     #[command(flatten)]
+    book: BookOption,
+    #[command(flatten)]
     format: Format,
     #[command(flatten)]
     engine: EngineOptions,
@@ -42,16 +45,27 @@ impl Args {
         self.inputs.fouls = Fouls::Stand;
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(1));
         let options = AnalysisOptions::new().lines(self.lines.into());
+        let book = self.book.open()?;
         self.format.answer_all(&self.inputs, None, out, |name, input| {
             let _spinner = spinner(name);
             let game = &input.game;
-            let analysis = engine.analyze(game, &limits, &options)?;
+            book.iter().for_each(|book| note_other_board(name, book, game));
+            let guidance = book.as_ref().map(|book| book.guidance(game)).unwrap_or_default();
+            let mut analysis = engine.analyze(game, &limits, &guidance.options(options.clone()))?;
+            guidance.overrule(&mut analysis);
+            let known = book.as_ref().map(|book| book::Position::new(book, game));
             let weights = self.weights.then(|| point_weights(game));
             let mut text = lines_text(game, &analysis);
+            if let Some(known) = &known {
+                text += "\nIn the database:\n";
+                text += &known.text();
+            }
             if let Some(weights) = &weights {
                 text += &weights_text(game, weights);
             }
-            Ok(Answer { text, json: json::Analysis::new(game, &analysis, weights.as_deref()) })
+            let mut json = json::Analysis::new(game, &analysis, weights.as_deref());
+            json.book = known;
+            Ok(Answer { text, json })
         })
     }
 }

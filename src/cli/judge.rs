@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
-use crate::report::diagram;
+use crate::game::opening::OpeningName;
 use crate::report::json::GameResult;
+use crate::report::{diagram, opening};
 
 #[derive(clap::Args)]
 #[command(
@@ -35,6 +36,10 @@ fn judge(name: &str, Input { game, record }: &Input) -> Answer<GameResult> {
     if !forbidden.is_empty() {
         text += "; forbidden to Black: ";
         text += &forbidden.join(" ");
+    }
+    if let Some(name) = OpeningName::of(game) {
+        text += "; opening ";
+        text += &opening::full_name(name);
     }
     Answer { text: text + "\n", json }
 }

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod batch;
+mod book;
 mod brain;
 mod convert;
 mod elo;
@@ -10,6 +11,7 @@ mod judge;
 mod lab;
 mod matches;
 mod messages;
+mod opening;
 mod options;
 mod play;
 mod review;
@@ -43,6 +45,11 @@ enum Tool {
     Judge(judge::Args),
     /// Rate each move of a game, and find where it was lost
     Review(review::Args),
+    /// Advise on a step of an opening rule
+    Opening(opening::Args),
+    /// Read, fill and grow an opening database
+    #[command(subcommand)]
+    Book(book::Command),
     /// Draw a position as text or SVG
     Show(show::Args),
     /// Write a game or library as a move string, .psq, SGF or .lib
@@ -68,6 +75,8 @@ pub fn tool_main() -> ExitCode {
         Tool::Verify(args) => args.run(out),
         Tool::Judge(args) => args.run(out),
         Tool::Review(args) => args.run(out),
+        Tool::Opening(args) => args.run(out),
+        Tool::Book(command) => command.run(out),
         Tool::Show(args) => args.run(out),
         Tool::Convert(args) => args.run(out),
         Tool::Completions { shell } => completions(shell, out),

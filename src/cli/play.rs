@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::book::{BookOption, note_other_board};
 use super::messages::note;
 use super::options::{allows_color, parse_time};
 use super::sources::Setting;
 use crate::game::Game;
-use crate::record::Fouls;
+use crate::game::opening::{Opening, OpeningRule};
+use crate::record::{Fouls, Record};
 use crate::tui::{JobRunner, Player, Session, line_mode, terminal};
 
 #[derive(clap::Args)]
@@ -21,6 +23,11 @@ pub struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     setting: Setting,
+    /// taraguchi10, soosorv8, yamaguchi, rif, swap2, swap, swap1, pro or longpro; Black opens [default: the file's]
+    #[arg(long, value_name = "R")]
+    opening_rule: Option<OpeningRule>,
+    #[command(flatten)]
+    book: BookOption,
     /// Who plays Black
     #[arg(long, default_value = "human", ignore_case = true)]
     black: Player,
@@ -40,12 +47,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let game = match &self.file {
+        let (game, opening) = match &self.file {
             Some(path) => self.resume(path).with_context(|| path.display().to_string())?,
-            None => self.setting.empty_record()?.game()?,
+            None => self.start(&self.setting.empty_record()?, &mut Vec::new())?,
         };
-        let session = Session::new(game, [self.black, self.white], self.level);
-        let runner = JobRunner::new(self.time, self.seed);
+        let book = self.book.open()?;
+        book.iter().for_each(|book| note_other_board("--book", book, &game));
+        let session = Session::new(game, [self.black, self.white], self.level).with_opening(opening);
+        let runner = JobRunner::new(self.time, self.seed).with_book(book);
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
             terminal::run(session, runner, allows_color())
         } else {
@@ -53,11 +62,18 @@ impl Args {
         }
     }
 
-    fn resume(&self, path: &Path) -> Result<Game> {
+    fn resume(&self, path: &Path) -> Result<(Game, Option<Opening>)> {
         let record = self.setting.read_only_record(path)?;
         let mut notes = record.notes().to_vec();
-        let game = record.replay(record.rule().unwrap_or_default(), None, Fouls::StandUnlessLast, &mut notes);
+        let start = self.start(&record, &mut notes);
         notes.iter().for_each(|text| note(&path.display().to_string(), text));
-        Ok(game?)
+        start
+    }
+
+    fn start(&self, record: &Record, notes: &mut Vec<String>) -> Result<(Game, Option<Opening>)> {
+        let rule = record.rule().or(self.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default();
+        let game = record.replay(rule, None, Fouls::StandUnlessLast, notes)?;
+        let opening = super::opening::leading_to(&game, record, self.opening_rule)?;
+        Ok((game, opening))
     }
 }

@@ -19,6 +19,7 @@ pub enum Kind {
     Results,
     Proof,
     Record,
+    Database,
     /// A diagram, a plot or a page: it can be made again, so no file is recognised as one.
     Report,
 }
@@ -29,10 +30,11 @@ impl Kind {
         let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
         let contains = |word: &[u8]| head.windows(word.len()).any(|window| window == word);
         let is_sgf = head.strip_prefix(b"(").is_some_and(|rest| rest.trim_ascii_start().starts_with(b";"));
-        let signatures: [(&[u8], Self); 7] = [
+        let signatures: [(&[u8], Self); 8] = [
             (b"FFNN", Self::Network),
             (b"FFPW", Self::Patterns),
             (b"FFSP", Self::SelfPlay),
+            (b"\x04\x22\x4D\x18", Self::Database),
             (b"pair-v", Self::Results),
             (b"\xFFRenLib", Self::Record),
             (b"Piskvorky", Self::Record),
@@ -75,6 +77,7 @@ impl fmt::Display for Kind {
             Self::Results => "match results",
             Self::Proof => "a proof",
             Self::Record => "a game record",
+            Self::Database => "a database",
             Self::Report => "a picture or page",
         })
     }

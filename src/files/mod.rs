@@ -14,6 +14,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 pub use folder::{find_records, has_record_extension};
+pub use identity::resolve;
 pub use kind::Kind;
 pub use output::{Output, Outputs};
 

@@ -2,6 +2,7 @@
 
 use super::command::Command;
 use super::fields::{point, quote, stone};
+use super::request::Request;
 use super::stones::StoneList;
 use super::yixin::{self, Yixin};
 use crate::game::{Point, Size};
@@ -9,6 +10,7 @@ use crate::game::{Point, Size};
 enum Contents {
     Stones(fn(StoneList) -> Command, StoneList),
     Points(fn(Vec<Point>) -> Command, Vec<Point>),
+    Moves(Request, Vec<Point>),
     /// The command is settled, by a fault or by not being offered; its lines are only skipped.
     Skipped(Command),
 }
@@ -22,6 +24,11 @@ pub struct Block {
 impl Block {
     /// The block that a line begins, if it does.
     pub fn open(word: &str, rest: &str) -> Option<Self> {
+        if let Some(request) = Request::parse(word, rest) {
+            let refused = |why| Contents::Skipped(Command::Malformed(format!("{word}: {why}")));
+            let contents = request.map_or_else(refused, |request| Contents::Moves(request, Vec::new()));
+            return Some(Self { word: word.to_owned(), contents, lines: 0 });
+        }
         let contents = match word {
             "BOARD" => Contents::Stones(Command::Board, Vec::new()),
             "YXBOARD" => Contents::Stones(|stones| Command::Yixin(Yixin::Board(stones)), Vec::new()),
@@ -45,7 +52,9 @@ impl Block {
                 return self.fail(&format!("more than {} stones", Size::MAX_AREA));
             }
             Contents::Stones(_, stones) => stone(line).map(|stone| stones.push(stone)),
-            Contents::Points(_, points) => point(line).map(|point| points.push(point)),
+            Contents::Points(_, points) | Contents::Moves(_, points) => {
+                point(line).map(|point| points.push(point))
+            }
             Contents::Skipped(_) => Ok(()),
         };
         if let Err(why) = added {
@@ -55,15 +64,19 @@ impl Block {
 
     /// Only the first fault is kept.
     pub fn fail(&mut self, why: &str) {
-        if !matches!(self.contents, Contents::Skipped(_)) {
-            self.contents = Contents::Skipped(Command::Malformed(format!("{}: {why}", self.word)));
-        }
+        self.contents = Contents::Skipped(match self.contents {
+            Contents::Skipped(_) => return,
+            // The GUI sends these unasked, whether or not there is a database.
+            Contents::Moves(Request::Query(_), _) => Command::Yixin(Yixin::Ignored),
+            _ => Command::Malformed(format!("{}: {why}", self.word)),
+        });
     }
 
     pub fn close(self) -> Command {
         match self.contents {
             Contents::Stones(command, stones) => command(stones),
             Contents::Points(command, points) => command(points),
+            Contents::Moves(request, moves) => Command::Yixin(Yixin::Request(request, moves)),
             Contents::Skipped(command) => command,
         }
     }

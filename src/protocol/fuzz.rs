@@ -31,14 +31,19 @@ pub fn check_session(input: &[u8]) -> String {
     assert_eq!(commands, parse(input, 3));
     let end = commands.iter().position(|command| *command == Command::End);
     commands.truncate(end.unwrap_or(MAX_COMMANDS).min(MAX_COMMANDS));
-    commands.retain(|command| !matches!(command, Command::Set(Setting::Nodes(_))));
+    // A fuzzer must not choose files to open.
+    commands.retain(|command| {
+        !matches!(command, Command::Set(Setting::Nodes(_)) | Command::Yixin(Yixin::File(_)))
+    });
     let is_silent = |command: &&Command| match command {
         Command::Yixin(command) => {
             !matches!(command, Yixin::ShowForbid | Yixin::Analyze(_) | Yixin::Balance(..))
         }
         _ => matches!(command, Command::Set(_) | Command::Stop | Command::MalformedSetting(_)),
     };
-    let may_fail = |command: &&Command| matches!(command, Command::Yixin(Yixin::Board(_) | Yixin::Swap2(_)));
+    let may_fail = |command: &&Command| {
+        matches!(command, Command::Yixin(Yixin::Board(_) | Yixin::Swap2(_) | Yixin::Request(..)))
+    };
     let errors_allowed = commands.iter().filter(may_fail).count();
     let replies_due = commands.len() - commands.iter().filter(is_silent).count();
 
@@ -49,7 +54,7 @@ pub fn check_session(input: &[u8]) -> String {
         commands.map(|command| QueuedCommand { command, arrived: Instant::now(), is_late: false }),
         true,
     );
-    Session::new(Engine::new(), &queue, &mut output).run().expect("memory takes any write");
+    Session::new(Engine::new(), None, &queue, &mut output).run().expect("memory takes any write");
 
     let output = String::from_utf8(output).expect("replies are text");
     for line in output.lines() {

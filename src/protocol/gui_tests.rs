@@ -36,9 +36,9 @@ fn bans_can_be_undone_and_reset() {
 
 #[test]
 fn commands_that_are_not_offered_leave_no_stray_lines() {
-    let script = "yxquerydatabaseallt\n7,7\ndone\nyxeditlabeldatabase 7,7 A\n7,7\ndone\nyxhashload\nEND\nyxsoosorvstep4 2\n1,1\ndone\nSTART 9";
+    let script = "yxquerydatabaseallt\n7,7\ndone\nyxblockpath\n7,7\ndone\nyxhashload\nEND\nyxsetbestmovedatabase\n1,1\ndone\nSTART 9";
     let refusal = |word| format!("MESSAGE Fivefold does not offer {word}\n");
-    let expected = ["yxeditlabeldatabase", "yxhashload", "yxsoosorvstep4"].map(refusal).concat() + "OK\n";
+    let expected = ["yxblockpath", "yxhashload", "yxsetbestmovedatabase"].map(refusal).concat() + "OK\n";
     assert_eq!(check_session(script.as_bytes()), expected);
 }
 

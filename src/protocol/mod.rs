@@ -11,11 +11,16 @@ pub mod fuzz;
 #[cfg(test)]
 mod gui_tests;
 mod monitor;
+#[cfg(test)]
+mod opening_tests;
 mod output;
 mod parser;
 mod queue;
+mod quoted;
+mod request;
 mod session;
 mod settings;
+mod shared_book;
 mod stones;
 #[cfg(test)]
 mod tests;
@@ -24,16 +29,22 @@ mod yixin;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
+use crate::book::BookFile;
 use crate::engine::Engine;
 use queue::CommandQueue;
 use session::Session;
 
-/// Plays until `END` or the end of `input`. Fails only if `output` does.
-pub fn serve(engine: Engine, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
+/// Plays until `END` or the end of `input`. Fails only if `output` does, or the last save of a database.
+pub fn serve(
+    engine: Engine,
+    book: Option<BookFile>,
+    input: impl Read + Send + 'static,
+    output: impl Write,
+) -> io::Result<()> {
     let input = parser::decoded(input);
     let queue = Arc::new(CommandQueue::default());
     let readers_queue = Arc::clone(&queue);
     // Never joined: it may be blocked in a read for as long as the host keeps the pipe open.
     std::thread::Builder::new().name("input".into()).spawn(move || readers_queue.fill_from(input))?;
-    Session::new(engine, &queue, output).run()
+    Session::new(engine, book, &queue, output).run()
 }

@@ -1,13 +1,16 @@
 //! From a stream of bytes to commands, in bounded memory.
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::block::Block;
 use super::command::Command;
 use super::fields::{first_word, quote};
-use super::yixin;
+use super::quoted::Quoted;
+use super::request::{EDIT_COMMENT, FileRequest};
+use super::yixin::{self, Yixin};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 
@@ -23,13 +26,28 @@ pub struct Parser {
     block: Option<Block>,
     /// The next line is the name of a file that is not used.
     skips_line: bool,
+    /// The next line is the name of a file for this.
+    file_request: Option<fn(PathBuf) -> FileRequest>,
+    comment: Option<Quoted>,
 }
 
 impl Parser {
     /// Adds the commands that `bytes` complete to `commands`.
     pub fn feed(&mut self, bytes: &[u8], commands: &mut Vec<Command>) {
         for &byte in bytes {
+            if let Some(comment) = &mut self.comment {
+                if let Some(text) = comment.push(byte) {
+                    self.comment = None;
+                    self.block = Block::open(EDIT_COMMENT, &text);
+                }
+                continue;
+            }
             match byte {
+                b'"' if self.line.trim_ascii().eq_ignore_ascii_case(EDIT_COMMENT.as_bytes()) => {
+                    self.line.clear();
+                    self.abandon_block(commands);
+                    self.comment = Some(Quoted::default());
+                }
                 b'\n' | b'\r' => self.end_line(commands),
                 _ if self.line.len() < MAX_LINE_BYTES => self.line.push(byte),
                 _ => self.is_too_long = true,
@@ -41,6 +59,9 @@ impl Parser {
     pub fn finish(&mut self, commands: &mut Vec<Command>) {
         self.end_line(commands);
         self.abandon_block(commands);
+        if self.comment.take().is_some() {
+            commands.push(Command::Malformed(format!("{EDIT_COMMENT}: the comment has no closing quote")));
+        }
     }
 
     fn end_line(&mut self, commands: &mut Vec<Command>) {
@@ -53,6 +74,7 @@ impl Parser {
             return;
         }
         if is_too_long {
+            self.file_request = None;
             let why = format!("the line {} is too long: the limit is {MAX_LINE_BYTES} bytes", quote(line));
             match &mut self.block {
                 Some(block) => block.fail(&why),
@@ -64,6 +86,9 @@ impl Parser {
     }
 
     fn read_line(&mut self, line: &str, commands: &mut Vec<Command>) {
+        if let Some(request) = self.file_request.take() {
+            return commands.push(Command::Yixin(Yixin::File(request(line.into()))));
+        }
         let (word, rest) = first_word(line);
         let opened = Block::open(&word, rest);
         // A block that lacks its DONE must not swallow the rest of the input.
@@ -74,6 +99,14 @@ impl Parser {
             Some(_) if word == "DONE" => commands.extend(self.block.take().map(Block::close)),
             Some(block) => block.add(line),
             None if opened.is_some() => self.block = opened,
+            None if FileRequest::named(&word).is_some() && rest.is_empty() => {
+                self.file_request = FileRequest::named(&word)
+            }
+            None if FileRequest::named(&word).is_some() => {
+                commands.push(Command::Malformed(format!(
+                    "{word}: the file's name belongs on a line of its own"
+                )));
+            }
             None => {
                 self.skips_line = yixin::has_file_name(&word);
                 commands.extend(Command::parse(&word, rest));

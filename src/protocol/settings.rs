@@ -28,6 +28,9 @@ pub enum Setting {
     Pondering(i64),
     Detail(i64),
     GameType(i64),
+    DistinctFifths(bool),
+    UseDatabase(bool),
+    ReadOnlyDatabase(bool),
     /// 1 for exactly five, 2 for a continuous game, 4 for renju and 8 for caro.
     Rule(u8),
     /// A search parameter, for matches between settings.
@@ -53,6 +56,9 @@ impl Setting {
             "pondering" => number(value).map(Self::Pondering),
             "show_detail" => number(value).map(Self::Detail),
             "game_type" => number(value).map(Self::GameType),
+            "nbestsym" => number(value).map(|flag| Self::DistinctFifths(flag != 0)),
+            "usedatabase" => number(value).map(|flag| Self::UseDatabase(flag != 0)),
+            "database_readonly" => number(value).map(|flag| Self::ReadOnlyDatabase(flag != 0)),
             "rule" => number(value).and_then(rule).map(Self::Rule),
             _ => {
                 let parameter = key.strip_prefix("tune.").zip(number(value).ok());
@@ -84,6 +90,7 @@ pub struct Settings {
     pub keeps_table: bool,
     pub is_against_human: bool,
     pub ponders: bool,
+    pub wants_distinct_fifths: bool,
     pub detail: i64,
     turn_ms: Option<i64>,
     match_ms: Option<i64>,
@@ -114,11 +121,14 @@ impl Settings {
             Setting::Pondering(flag) => self.ponders = flag != 0,
             Setting::Detail(bits) => self.detail = bits.max(0) & 3,
             Setting::GameType(kind) => self.is_against_human = kind == 0,
+            Setting::DistinctFifths(flag) => self.wants_distinct_fifths = flag,
             Setting::Rule(bits) => self.rule_bits = bits,
             Setting::Memory(_)
             | Setting::HashSize(_)
             | Setting::Threads(_)
             | Setting::Level(_)
+            | Setting::UseDatabase(_)
+            | Setting::ReadOnlyDatabase(_)
             | Setting::Tune(..) => {}
         }
     }

@@ -114,6 +114,8 @@ fn random_scripts_keep_to_the_protocol() {
         "YXBALANCETWO #",
         "YXSWAP2STEP#",
         "YXSHOWFORBID",
+        "YXSOOSORVSTEP#\n#,#\nDONE",
+        "YXEDITTEXTDATABASE \"#\n\"#,#\nDONE",
         "YXBLOCK\n#,#\nDONE",
         "YXBOARD\n#,#,#\nDONE",
         "SWAP2BOARD\n#,#\n#,#\n#,#\nDONE",

@@ -1,6 +1,7 @@
 //! The words of Yixin-Board's dialect.
 
 use super::fields::number;
+use super::request::{FileRequest, Request};
 use super::stones::StoneList;
 use crate::game::Point;
 
@@ -19,6 +20,10 @@ pub enum Yixin {
     Balance(usize, i32),
     /// The step of Swap2, from 1 to 3.
     Swap2(u8),
+    /// About the position after these moves.
+    Request(Request, Vec<Point>),
+    File(FileRequest),
+    SaveDatabase,
     ClearHash,
     /// The user asked for something that the engine lacks.
     NotOffered(String),
@@ -28,7 +33,10 @@ pub enum Yixin {
 
 impl Yixin {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Analyze(_) | Self::Balance(..) | Self::Swap2(_))
+        matches!(
+            self,
+            Self::Analyze(_) | Self::Balance(..) | Self::Swap2(_) | Self::Request(Request::Soosorv(..), _)
+        )
     }
 
     /// Reads a command of one line, or the first line of one that is not offered.
@@ -48,6 +56,8 @@ impl Yixin {
             "YXSWAP2STEP1" => Ok(Self::Swap2(1)),
             "YXSWAP2STEP2" => Ok(Self::Swap2(2)),
             "YXSWAP2STEP3" => Ok(Self::Swap2(3)),
+            "YXSOOSORVSTEP1" => Ok(Self::Request(Request::Soosorv(1, 0), Vec::new())),
+            "YXSAVEDATABASE" => Ok(Self::SaveDatabase),
             "YXHASHCLEAR" => Ok(Self::ClearHash),
             _ if listed(UNASKED, word) => Ok(Self::Ignored),
             _ if [ALONE, WITH_BLOCK, WITH_FILE_NAME].iter().any(|list| listed(list, word)) => {
@@ -73,11 +83,7 @@ fn listed(list: &str, word: &str) -> bool {
 }
 
 // Commands that are not offered, less their `yx`.
-const UNASKED: &str = "querydatabaseall querydatabaseallt querydatabasetext blockpathreset draw resign";
-const ALONE: &str = "showhashusage forbid savedatabase dbcheck dbfix printfeature soosorvstep1";
-const WITH_BLOCK: &str =
-    "querydatabaseall querydatabaseallt querydatabaseone querydatabasetext blockpath blockpathundo
-    deletedatabaseone deletedatabaseall edittvddatabase edittextdatabase editlabeldatabase setbestmovedatabase
-    clearbestmovedatabase soosorvstep2 soosorvstep3 soosorvstep4 soosorvstep5 soosorvstep6";
-const WITH_FILE_NAME: &str =
-    "hashdump hashload setdatabase dbtopos dbtotxt dbtotxtall txttodb libtodb dbmerge dbsplit";
+const UNASKED: &str = "blockpathreset draw resign";
+const ALONE: &str = "showhashusage forbid dbcheck dbfix printfeature";
+const WITH_BLOCK: &str = "blockpath blockpathundo setbestmovedatabase clearbestmovedatabase";
+const WITH_FILE_NAME: &str = "hashdump hashload dbtopos dbtotxt dbtotxtall txttodb dbsplit";

@@ -1,6 +1,7 @@
 //! What a record says of the game as a whole: who played, when, by which rule, and who won.
 
 use super::{RecordError, Result};
+use crate::game::opening::OpeningRule;
 use crate::game::{Color, Rule};
 
 /// A line of a record's heading. Each is free text, as the file has it.
@@ -81,12 +82,16 @@ impl GameResult {
     }
 }
 
-/// Reads a rule's name, Gomocup's number for it, or the name of an opening rule.
+/// Reads a rule's name, Gomocup's number for it, the name of an opening rule, or both names.
 /// A bare "Gomoku" does not tell whether six in a row wins, so it states no rule.
 pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
     const RENJU_OPENINGS: [&str; 6] = ["rif", "yamaguchi", "soos", "taraguchi", "tarannikov", "sakata"];
-    const GOMOKU_OPENINGS: [&str; 4] = ["swap", "swap2", "pro", "longpro"];
 
+    if let Some((rule, opening)) = text.trim().split_once(' ')
+        && let (Ok(rule), Ok(_)) = (rule.parse(), opening.parse::<OpeningRule>())
+    {
+        return Ok(Some(rule));
+    }
     let name: String = text.chars().take(100).filter(|c| c.is_alphanumeric()).collect();
     let name = name.to_lowercase().replace("gomoku", "");
     let name = name.trim_end_matches("rules").trim_end_matches("rule");
@@ -98,8 +103,8 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
         || RENJU_OPENINGS.iter().any(|opening| name.starts_with(opening))
     {
         Ok(Some(Rule::Renju))
-    } else if GOMOKU_OPENINGS.contains(&name) {
-        Ok(Some(Rule::Standard))
+    } else if let Ok(opening) = name.parse::<OpeningRule>() {
+        Ok(Some(opening.usual_rule()))
     } else {
         Err(RecordError::UnknownRule(text.chars().take(40).collect()))
     }

@@ -32,6 +32,7 @@ mod lines;
 mod model;
 mod moves;
 mod node;
+mod opening;
 mod piskvork;
 mod playok;
 mod property;
@@ -47,7 +48,7 @@ mod writer;
 mod yixin;
 
 #[cfg(feature = "cli")]
-pub(crate) use encoding::decode;
+pub(crate) use encoding::{decode, detect as detect_encoding};
 pub use error::RecordError;
 pub(crate) use error::{Result, malformed};
 pub use info::{GameResult, Info};

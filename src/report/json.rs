@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::diagram;
 use crate::engine::{self, PointWeight, Remark, Score};
+use crate::game::opening::OpeningName;
 use crate::game::{Color, Foul, Game, Outcome, Point};
 use crate::proof::Proof;
 use crate::record;
@@ -34,6 +35,8 @@ pub struct Analysis {
     lines: Vec<Variation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     weights: Option<Vec<Weight>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub book: Option<super::book::Position>,
 }
 
 impl Analysis {
@@ -46,6 +49,7 @@ impl Analysis {
             to_move: color_name(game.to_move()),
             lines: analysis.lines.iter().map(Variation::new).collect(),
             weights: weights.map(|weights| weights.iter().map(Weight::new).collect()),
+            book: None,
         }
     }
 }
@@ -161,6 +165,7 @@ pub struct GameResult {
     to_move: Option<&'static str>,
     rule: String,
     size: String,
+    opening: Option<String>,
 }
 
 impl GameResult {
@@ -179,6 +184,7 @@ impl GameResult {
             to_move: outcome.is_none().then(|| color_name(game.to_move())),
             rule: game.rule().to_string(),
             size: game.size().to_string(),
+            opening: OpeningName::of(game).map(|name| name.to_string()),
         }
     }
 }
@@ -259,7 +265,7 @@ fn point_names(points: &[Point]) -> Vec<String> {
     points.iter().map(Point::to_string).collect()
 }
 
-fn color_name(color: Color) -> &'static str {
+pub(super) fn color_name(color: Color) -> &'static str {
     match color {
         Color::Black => "black",
         Color::White => "white",
@@ -267,7 +273,7 @@ fn color_name(color: Color) -> &'static str {
 }
 
 /// Rounded, so that it prints short.
-fn win_rate(score: Score) -> f64 {
+pub(super) fn win_rate(score: Score) -> f64 {
     (f64::from(score.win_rate()) * 1000.0).round() / 1000.0
 }
 

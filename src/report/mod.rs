@@ -1,7 +1,9 @@
 //! What people and programs read: diagrams, SVG, the review page and the JSON shapes. Nothing here does I/O.
 
+pub mod book;
 pub mod diagram;
 pub mod json;
+pub mod opening;
 pub mod plain;
 pub mod review_page;
 pub mod svg;

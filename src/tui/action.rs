@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::game::opening::Choice;
 use crate::game::{Color, Point};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Place(Point),
+    /// A step of an opening that is not a point.
+    Choose(Choice),
     New,
     Undo,
     Redo,
@@ -51,6 +54,9 @@ impl Action {
         let text = text.trim();
         if let Some((_, name)) = text.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("save")) {
             return Ok(Self::Save(Some(name.trim().into())));
+        }
+        if let Some(choice) = text.parse::<Choice>().ok().filter(|choice| choice.point().is_none()) {
+            return Ok(Self::Choose(choice));
         }
         let control = CONTROLS.into_iter().find(|control| control.word.eq_ignore_ascii_case(text));
         control

@@ -70,6 +70,9 @@ impl BoardView {
         for point in game.forbidden_points() {
             put(point, '×', Style::new().fg(RED));
         }
+        for &offer in session.offers() {
+            put(offer, '?', Style::new().fg(BLACK).add_modifier(Modifier::BOLD));
+        }
         for (point, color) in game.stones() {
             put(
                 point,

@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use crate::engine::{Analysis, AnalysisOptions, Engine, Limits, typical_nodes};
+use crate::book::Book;
+use crate::engine::{Advice, Analysis, AnalysisOptions, Engine, Limits, typical_nodes};
 use crate::game::Game;
+use crate::game::opening::Opening;
 
 const HINT_NODES: u64 = 200_000;
 const WIN_RATE_NODES: u64 = 20_000;
@@ -22,21 +24,34 @@ pub enum Purpose {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Job {
     pub game: Game,
+    /// If a step of it is due.
+    pub opening: Option<Opening>,
     pub purpose: Purpose,
+}
+
+pub enum Answer {
+    Move(Analysis),
+    Step(Advice),
 }
 
 pub struct JobRunner {
     engine: Engine,
+    book: Option<Book>,
     time: Duration,
     seed: Option<u64>,
 }
 
 impl JobRunner {
     pub fn new(time: Duration, seed: Option<u64>) -> Self {
-        Self { engine: Engine::new(), time, seed }
+        Self { engine: Engine::new(), book: None, time, seed }
     }
 
-    pub fn run(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Analysis> {
+    #[must_use]
+    pub fn with_book(self, book: Option<Book>) -> Self {
+        Self { book, ..self }
+    }
+
+    pub fn run(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Answer> {
         let (level, limits) = match (job.purpose, self.seed) {
             (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
             // A seeded game counts nodes in place of time.
@@ -47,11 +62,20 @@ impl JobRunner {
         self.engine.set_level(level);
         // Seeded for each move, so that hints and undos change nothing.
         if let Some(seed) = self.seed {
-            let move_number = job.game.moves().len() as u64;
+            let move_number =
+                job.opening.as_ref().map_or(job.game.moves().len(), |opening| opening.choices().len()) as u64;
             self.engine.set_seed(seed ^ (move_number << 48));
         }
-        let options = AnalysisOptions::new().varied(matches!(job.purpose, Purpose::Move(_)));
-        self.engine.analyze_with(&job.game, &limits, &options, &mut is_cancelled).ok()
+        if let Some(opening) = &job.opening {
+            return self.engine.advise(opening, &limits, &mut is_cancelled).ok().map(Answer::Step);
+        }
+        let guidance = self.book.as_ref().map(|book| book.guidance(&job.game)).unwrap_or_default();
+        let options =
+            guidance.options(AnalysisOptions::new().varied(matches!(job.purpose, Purpose::Move(_))));
+        let limits = guidance.limits(&limits);
+        let mut analysis = self.engine.analyze_with(&job.game, &limits, &options, &mut is_cancelled).ok()?;
+        guidance.overrule(&mut analysis);
+        Some(Answer::Move(analysis))
     }
 }
 
@@ -64,7 +88,7 @@ struct CancellableJob {
 
 pub struct BackgroundRunner {
     jobs: Sender<CancellableJob>,
-    answers: Receiver<(Job, Analysis)>,
+    answers: Receiver<(Job, Answer)>,
     /// The job last sent.
     current: Option<CancellableJob>,
 }
@@ -75,11 +99,11 @@ impl BackgroundRunner {
         let (answered, answers) = mpsc::channel();
         std::thread::spawn(move || {
             for CancellableJob { job, is_cancelled } in waiting {
-                let analysis = runner.run(&job, || is_cancelled.load(Relaxed));
-                if let Some(analysis) = analysis
+                let answer = runner.run(&job, || is_cancelled.load(Relaxed));
+                if let Some(answer) = answer
                     && !is_cancelled.load(Relaxed)
                 {
-                    let _ = answered.send((job, analysis));
+                    let _ = answered.send((job, answer));
                 }
             }
         });
@@ -87,7 +111,7 @@ impl BackgroundRunner {
     }
 
     /// Makes `job` the one being worked on, and returns an answer if one is ready.
-    pub fn poll(&mut self, job: Option<Job>) -> Option<(Job, Analysis)> {
+    pub fn poll(&mut self, job: Option<Job>) -> Option<(Job, Answer)> {
         if self.current.as_ref().map(|current| &current.job) != job.as_ref() {
             self.cancel();
             if let Some(job) = job {

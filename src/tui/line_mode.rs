@@ -23,9 +23,9 @@ pub fn run(
     loop {
         show(&mut session, &mut shown, out)?;
         if let Some(job) = session.job().filter(|job| job.purpose != Purpose::WinRate)
-            && let Some(analysis) = runner.run(&job, || false)
+            && let Some(answer) = runner.run(&job, || false)
         {
-            session.accept(&job, &analysis);
+            session.accept(&job, &answer);
             continue;
         }
         let mut line = Vec::new();
@@ -47,16 +47,21 @@ pub fn run(
 }
 
 /// Prints the message, and the board if it or the result has changed.
-fn show(session: &mut Session, shown: &mut Option<(Game, bool)>, out: &mut impl Write) -> Result<()> {
+fn show(
+    session: &mut Session,
+    shown: &mut Option<(Game, bool, Option<String>)>,
+    out: &mut impl Write,
+) -> Result<()> {
     if !session.message.is_empty() {
         writeln!(out, "{}", std::mem::take(&mut session.message))?;
     }
     let game = &session.game;
     let result = session.result();
-    let now = Some((game.clone(), result.is_some()));
+    let now = Some((game.clone(), result.is_some(), session.prompt()));
     if std::mem::replace(shown, now.clone()) != now {
         write!(out, "{}", diagram::text(game))?;
         match (result, game.moves().last()) {
+            _ if session.prompt().is_some() => writeln!(out, "{}", session.prompt().unwrap_or_default())?,
             (Some((result, reason)), _) => writeln!(out, "{reason}\n{result}")?,
             (None, Some(last)) => {
                 writeln!(out, "{} played {last}; {}", !game.to_move(), diagram::status(game))?

@@ -5,6 +5,7 @@ mod board_view;
 mod input;
 mod jobs;
 pub mod line_mode;
+mod opening;
 mod screen;
 mod session;
 pub mod terminal;

@@ -9,6 +9,7 @@ use super::action::{Action, CONTROLS, Control};
 use super::board_view::BoardView;
 use super::session::{Player, Session};
 use crate::game::{Color, Point, Size};
+use crate::report::opening;
 
 const BUTTON_WIDTH: u16 = 14;
 const PANEL_WIDTH: u16 = 2 * BUTTON_WIDTH + 1;
@@ -85,11 +86,17 @@ pub fn draw(buffer: &mut Buffer, session: &Session, focus: &Focus) {
         };
         buffer.set_string(area.x, area.y, format!("[{key} {label:<10}]"), Style::new());
     }
+    // A refusal may quote the prompt.
+    let prompt = session.prompt().filter(|_| !session.message.contains("is not possible now"));
     let bottom_line = match session.result() {
         _ if !focus.typed.is_empty() => format!("> {}_", focus.typed),
-        _ if !session.message.is_empty() => session.message.clone(),
+        _ if !session.message.is_empty() => {
+            [session.message.clone()].into_iter().chain(prompt).collect::<Vec<_>>().join(". ")
+        }
         Some((_, reason)) => reason,
-        None => "Click, use the arrows and Enter, or type h8. Button keys take Shift.".to_owned(),
+        None => session.prompt().unwrap_or_else(|| {
+            "Click, use the arrows and Enter, or type h8. Button keys take Shift.".to_owned()
+        }),
     };
     buffer.set_stringn(0, layout.extent.height - 1, bottom_line, screen.width.into(), Style::new());
 }
@@ -104,8 +111,8 @@ fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
     let state = match (session.result(), session.is_engines_turn()) {
         (Some((result, _)), _) => result,
         (None, true) if session.is_paused => "Paused".to_owned(),
-        (None, true) => format!("{} is thinking", game.to_move()),
-        (None, false) => format!("{} to move", game.to_move()),
+        (None, true) => format!("{} is thinking", session.actor()),
+        (None, false) => format!("{} to move", session.actor()),
     };
     let last =
         game.moves().last().map_or_else(String::new, |last| format!("Move {}: {last}", game.moves().len()));
@@ -114,7 +121,7 @@ fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
         format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * session.win_rate);
     [
         format!("Fivefold: {} {}", game.rule(), game.size()),
-        String::new(),
+        session.opening.as_ref().map_or_else(String::new, opening::heading),
         black,
         white,
         String::new(),

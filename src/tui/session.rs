@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::action::Action;
-use super::jobs::{Job, Purpose};
-use crate::engine::{Analysis, Engine};
+use super::jobs::{Answer, Job, Purpose};
+use crate::engine::Engine;
 use crate::files::{Kind, Outputs};
+use crate::game::opening::Opening;
 use crate::game::{Color, Game, Point};
 use crate::record::{Format, Info, Record};
 use crate::report::diagram;
@@ -20,6 +21,8 @@ pub enum Player {
 
 pub struct Session {
     pub game: Game,
+    /// It stays after its last step, for undoing and saving.
+    pub(super) opening: Option<Opening>,
     pub players: [Player; 2],
     pub level: u8,
     pub hint: Option<Point>,
@@ -43,6 +46,7 @@ impl Session {
     pub fn new(game: Game, players: [Player; 2], level: u8) -> Self {
         Self {
             game,
+            opening: None,
             players,
             level,
             hint: None,
@@ -67,7 +71,7 @@ impl Session {
     }
 
     pub fn is_engines_turn(&self) -> bool {
-        self.result().is_none() && self.player(self.game.to_move()) == Player::Engine
+        self.result().is_none() && self.player(self.actor()) == Player::Engine
     }
 
     fn player(&self, color: Color) -> Player {
@@ -79,16 +83,31 @@ impl Session {
         let purpose = if self.is_engines_turn() && !self.is_paused {
             Some(Purpose::Move(self.level))
         } else {
-            self.pending
+            // Until the colours and the fifth move are settled, the stones do not tell who stands better.
+            self.pending.filter(|&purpose| purpose != Purpose::WinRate || self.current_opening().is_none())
         };
-        purpose.filter(|_| self.result().is_none()).map(|purpose| Job { game: self.game.clone(), purpose })
+        purpose.filter(|_| self.result().is_none()).map(|purpose| Job {
+            game: self.game.clone(),
+            opening: self.current_opening().cloned(),
+            purpose,
+        })
     }
 
     /// Takes the answer to `job`, unless the position has moved on.
-    pub fn accept(&mut self, job: &Job, analysis: &Analysis) {
+    pub fn accept(&mut self, job: &Job, answer: &Answer) {
         if self.job().as_ref() != Some(job) {
             return;
         }
+        let analysis = match answer {
+            Answer::Move(analysis) => analysis,
+            Answer::Step(advice) if job.purpose == Purpose::Hint => {
+                self.pending = None;
+                return self.show_advice(advice);
+            }
+            Answer::Step(advice) => {
+                return self.follow(advice).unwrap_or_else(|error| self.message = error.to_string());
+            }
+        };
         // A move made with no search comes with no opinion of the position.
         if analysis.depth > 0 {
             let rate = analysis.score.win_rate();
@@ -97,8 +116,14 @@ impl Session {
         self.pending = None;
         match job.purpose {
             Purpose::Move(_) => {
-                self.message =
-                    self.play(analysis.best).map_or_else(|error| error.to_string(), |()| String::new())
+                // The news of a swap must outlast the move that follows it.
+                let follows_opening =
+                    self.opening.as_ref().is_some_and(|opening| *opening.game() == self.game);
+                match self.play(analysis.best) {
+                    Ok(()) if follows_opening => {}
+                    Ok(()) => self.message.clear(),
+                    Err(error) => self.message = error.to_string(),
+                }
             }
             Purpose::Hint => {
                 self.hint = Some(analysis.best);
@@ -116,10 +141,17 @@ impl Session {
     }
 
     fn try_act(&mut self, action: Action) -> Result<()> {
-        if matches!(action, Action::Place(_) | Action::Resign | Action::Hint) {
+        if matches!(action, Action::Place(_) | Action::Choose(_) | Action::Resign | Action::Hint) {
             ensure!(self.result().is_none(), "The game is over; undo, or start a new one");
         }
         match action {
+            Action::Place(point) if self.current_opening().is_some() => {
+                self.try_act(Action::Choose(point.into()))?
+            }
+            Action::Choose(choice) => {
+                ensure!(!self.is_engines_turn(), "It is the engine's turn");
+                self.choose(choice)?;
+            }
             Action::Place(point) => {
                 ensure!(!self.is_engines_turn(), "It is the engine's turn");
                 if let Some(foul) = self.game.foul(point) {
@@ -129,12 +161,13 @@ impl Session {
             }
             Action::New => {
                 let game = Game::new(self.game.rule(), self.game.size());
-                *self =
-                    Self { shows_weights: self.shows_weights, ..Self::new(game, self.players, self.level) };
+                let new = Self::new(game, self.players, self.level).with_opening(self.opening.take());
+                *self = Self { shows_weights: self.shows_weights, ..new };
+                self.restart_opening();
             }
             Action::Undo => self.undo()?,
             Action::Redo => self.redo()?,
-            Action::Resign => self.resigned = Some(self.game.to_move()),
+            Action::Resign => self.resigned = Some(self.actor()),
             Action::Hint => self.pending = Some(Purpose::Hint),
             Action::Weights => self.shows_weights ^= true,
             Action::Switch(color) => {
@@ -160,6 +193,12 @@ impl Session {
         Ok(())
     }
 
+    /// A step of an opening cannot be redone.
+    pub(super) fn opening_changed(&mut self) {
+        self.undone.clear();
+        self.position_changed();
+    }
+
     fn position_changed(&mut self) {
         self.hint = None;
         self.pending = Some(Purpose::WinRate);
@@ -173,8 +212,12 @@ impl Session {
         let has_human = self.players.contains(&Player::Human);
         if self.resigned.take().is_none() {
             let count = if has_human && self.player(!self.game.to_move()) == Player::Engine { 2 } else { 1 };
-            ensure!(self.game.moves().len() >= count, "There is nothing to undo");
-            self.undone.extend(std::iter::from_fn(|| self.game.undo()).take(count));
+            let laid = self.opening.as_ref().map_or(0, |opening| opening.game().moves().len());
+            if self.game.moves().len() >= laid + count {
+                self.undone.extend(std::iter::from_fn(|| self.game.undo()).take(count));
+            } else {
+                ensure!(self.undo_choice(), "There is nothing to undo");
+            }
         }
         self.is_paused = !has_human;
         self.position_changed();
@@ -207,6 +250,7 @@ impl Session {
             path.display()
         );
         let mut record = Record::from(&self.game);
+        self.opening.iter().try_for_each(|opening| record.set_opening(opening))?;
         for (color, player) in Info::PLAYERS.into_iter().zip(self.players) {
             let engine = format!("Fivefold level {}", self.level);
             record.set_info(color, if player == Player::Human { "Human" } else { &engine })?;

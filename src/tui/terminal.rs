@@ -59,9 +59,9 @@ pub fn run(mut session: Session, runner: JobRunner, has_color: bool) -> Result<(
             return Ok(());
         }
         if (session.players.contains(&Player::Human) || answered.elapsed() >= PACE)
-            && let Some((job, analysis)) = background.poll(session.job())
+            && let Some((job, answer)) = background.poll(session.job())
         {
-            session.accept(&job, &analysis);
+            session.accept(&job, &answer);
             answered = Instant::now();
         }
     }

@@ -1,15 +1,20 @@
 //! Carries out commands in order.
 
+mod database;
 mod searching;
+mod soosorv;
 mod yixin;
 
 use std::io::{self, Write};
+
+use database::Database;
 
 use super::command::Command;
 use super::output::Output;
 use super::queue::CommandQueue;
 use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
+use crate::book::BookFile;
 use crate::clock::Instant;
 use crate::engine::Engine;
 use crate::game::{Game, Point, Size};
@@ -45,6 +50,7 @@ type CommandResult<T = ()> = Result<T, CommandError>;
 
 pub struct Session<'a, W> {
     engine: Engine,
+    database: Database,
     queue: &'a CommandQueue,
     output: Output<W>,
     settings: Settings,
@@ -59,9 +65,10 @@ pub struct Session<'a, W> {
 }
 
 impl<'a, W: Write> Session<'a, W> {
-    pub fn new(engine: Engine, queue: &'a CommandQueue, writer: W) -> Self {
+    pub fn new(engine: Engine, book: Option<BookFile>, queue: &'a CommandQueue, writer: W) -> Self {
         Self {
             engine,
+            database: Database::new(book),
             queue,
             output: Output::new(writer),
             settings: Settings::default(),
@@ -87,6 +94,7 @@ impl<'a, W: Write> Session<'a, W> {
                 Err(CommandError::Output(error)) => return Err(error),
             }
         }
+        self.close_database()?;
         self.report_setting_errors()
     }
 
@@ -159,6 +167,8 @@ impl<'a, W: Write> Session<'a, W> {
                 self.engine.set_threads(usize::try_from(positive(count)).unwrap_or(usize::MAX));
             }
             Setting::Level(level) => self.engine.set_level(level as u8),
+            Setting::UseDatabase(flag) => self.use_database(flag),
+            Setting::ReadOnlyDatabase(flag) => self.protect_database(flag),
             Setting::Tune(name, value) => {
                 if !self.engine.set_parameter(&name, value.clamp(i32::MIN.into(), i32::MAX.into()) as i32) {
                     log::warn!("no search parameter is called {name}");

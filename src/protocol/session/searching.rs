@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::{CommandError, CommandResult, Session};
 use crate::clock::Instant;
-use crate::engine::{AnalysisOptions, Engine, Limits, Swap2Choice};
+use crate::engine::{Analysis, AnalysisOptions, Engine, Limits, Swap2Choice};
 use crate::game::{Game, Outcome, Point};
 use crate::protocol::monitor::Monitor;
 use crate::protocol::queue::Interrupt;
@@ -14,14 +14,7 @@ impl<W: Write> Session<'_, W> {
     /// Searches `lines` lines, and plays the best.
     pub(super) fn make_move(&mut self, lines: usize) -> CommandResult {
         let game = self.game_to_play()?;
-        let is_varied = self.settings.is_against_human && lines == 1;
-        let options =
-            AnalysisOptions::new().lines(lines).exclude(self.banned.iter().copied()).varied(is_varied);
-        let analysis = self.think(|engine, limits, monitor| {
-            let analysis = engine.analyze_with(&game, limits, &options, monitor)?;
-            monitor.show(&analysis)?;
-            Ok(analysis)
-        })?;
+        let analysis = self.search(&game, lines)?;
         self.stones()?.add(analysis.best, Owner::Engine)?;
         if let Some(foul) = game.foul(analysis.best) {
             self.output.send(format_args!(
@@ -34,6 +27,30 @@ impl<W: Write> Session<'_, W> {
         self.output.report(&analysis)?;
         self.may_ponder = true;
         Ok(self.output.send(pair(analysis.best))?)
+    }
+
+    fn search(&mut self, game: &Game, lines: usize) -> CommandResult<Analysis> {
+        let guidance = self.database.guidance(game).without(&self.banned);
+        let is_varied = self.settings.is_against_human && lines == 1;
+        let mirrored = if lines > 1 { self.mirrored_fifth_moves(game) } else { Vec::new() };
+        let excluded = self.banned.iter().copied().chain(mirrored);
+        let options =
+            guidance.options(AnalysisOptions::new().lines(lines).exclude(excluded).varied(is_varied));
+        // The GUI's user may be asking for a deeper search than the stored one.
+        let trusts_book = lines == 1 && (guidance.is_settled() || !self.settings.uses_yixin_commands);
+        let mut analysis = self.think(|engine, limits, monitor| {
+            let limits = if trusts_book { guidance.limits(limits) } else { limits.clone() };
+            let analysis = engine.analyze_with(game, &limits, &options, monitor)?;
+            monitor.show(&analysis)?;
+            Ok(analysis)
+        })?;
+        if !guidance.is_settled() || lines > 1 {
+            self.store_analysis(game, &analysis, self.banned.is_empty() && !guidance.has_blocked)?;
+        }
+        if lines == 1 && guidance.overrule(&mut analysis) {
+            self.output.send("MESSAGE the move is from the database")?;
+        }
+        Ok(analysis)
     }
 
     /// Plays `count` stones that bring the score near `target`, or an ordinary move if there are none.
@@ -101,7 +118,7 @@ impl<W: Write> Session<'_, W> {
     }
 
     /// Runs `work` on the clock, while the queue may interrupt it.
-    fn think<T>(
+    pub(super) fn think<T>(
         &mut self,
         work: impl FnOnce(&mut Engine, &Limits, &mut Monitor<W>) -> anyhow::Result<T>,
     ) -> CommandResult<T> {

@@ -6,6 +6,7 @@ use std::io::Write;
 use super::{CommandResult, Session};
 use crate::engine::{Engine, Swap2Choice};
 use crate::game::{Point, Size};
+use crate::protocol::request::Request;
 use crate::protocol::stones::Owner;
 use crate::protocol::yixin::Yixin;
 
@@ -31,6 +32,13 @@ impl<W: Write> Session<'_, W> {
             Yixin::Analyze(lines) => self.make_move(lines)?,
             Yixin::Balance(count, target) => self.balance(count, target)?,
             Yixin::Swap2(step) => self.swap2_step(step)?,
+            Yixin::Request(Request::Soosorv(step, count), points) => {
+                self.soosorv_step(step, count, &points)?
+            }
+            Yixin::Request(Request::Query(query), moves) => self.query_database(query, &moves)?,
+            Yixin::Request(Request::Edit(edit), moves) => self.edit_database(&edit, &moves)?,
+            Yixin::File(request) => self.database_file(&request)?,
+            Yixin::SaveDatabase => self.save_database()?,
             Yixin::Ban(points) => {
                 let fits_a_board = |point: &&Point| usize::from(point.x.max(point.y)) < Size::MAX_SIDE;
                 self.banned.extend(points.iter().filter(fits_a_board));

@@ -1,0 +1,20 @@
+use crate::game::Rule;
+use crate::record::RecordError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BookError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("not a database, or a damaged one: {0}")]
+    Damaged(String),
+    #[error("too large: {0}")]
+    TooLarge(String),
+    #[error("a database holds freestyle, standard and renju, not {0}")]
+    UnsupportedRule(Rule),
+    #[error("a database has no key for this position: the stones are not those of moves in turn")]
+    NoKey,
+    #[error(transparent)]
+    Record(#[from] RecordError),
+}
+
+pub type Result<T, E = BookError> = std::result::Result<T, E>;

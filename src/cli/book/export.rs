@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Place, note_other_board};
+use crate::book::BookFile;
+use crate::cli::messages::warn;
+use crate::cli::options::spinner;
+use crate::cli::sources;
+use crate::files::{Kind, Outputs};
+use crate::record::Format;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    place: Place,
+    /// A name that ends in .lib or .sgf
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<()> {
+        let name = self.output.display().to_string();
+        let format =
+            Format::from_path(&self.output).filter(|format| matches!(format, Format::Lib | Format::Sgf));
+        let format = format.with_context(|| format!("{name}: the name must end in .lib or .sgf"))?;
+        let inputs = sources::paths(&self.place.sources).into_iter().chain([self.place.path.clone()]);
+        let output = Outputs::new(inputs).check(&self.output, Kind::Record)?;
+        let book = BookFile::open(&self.place.path)?.into_book();
+        let (input, game) = self.place.game(&book)?;
+        note_other_board(&input, &book, &game);
+        let record = {
+            let _spinner = spinner("exporting");
+            book.export(&game)?
+        };
+        let lost = output.write_with(|out| Ok(record.write(format, out)?))?;
+        if !lost.is_empty() {
+            warn(&name, &format!("{} cannot hold {}", format.noun(), lost.join(", ")));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,306 @@
+//! Yixin-Board's database commands, with the replies that Rapfi gives.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{CommandResult, Session};
+use crate::book::{Book, BookFile, Entry, Guidance, SAVE_INTERVAL};
+use crate::engine::Analysis;
+use crate::game::{Game, Point, Size};
+use crate::protocol::quoted::quoted;
+use crate::protocol::request::{Edit, FileRequest, Query};
+use crate::protocol::shared_book::SharedBook;
+use crate::protocol::stones::pair;
+use crate::record::Reader;
+use crate::report::plain;
+
+#[derive(Default)]
+pub struct Database {
+    book: Option<SharedBook>,
+    is_off: bool,
+    is_read_only: bool,
+    /// Writing was refused and the host has been told, so only an edit tries again.
+    is_refused: bool,
+}
+
+impl Database {
+    pub fn new(file: Option<BookFile>) -> Self {
+        Self { book: file.map(|file| SharedBook::new(file, SAVE_INTERVAL)), ..Self::default() }
+    }
+
+    fn in_use(&self) -> Option<&SharedBook> {
+        self.book.as_ref().filter(|_| !self.is_off)
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Book) -> T) -> Option<T> {
+        self.in_use().map(|book| read(book.lock().file.book()))
+    }
+
+    pub fn guidance(&self, game: &Game) -> Guidance {
+        self.read(|book| book.guidance(game)).unwrap_or_default()
+    }
+}
+
+impl<W: Write> Session<'_, W> {
+    pub(super) fn use_database(&mut self, is_on: bool) {
+        self.database.is_off = !is_on;
+        self.release_database();
+    }
+
+    pub(super) fn protect_database(&mut self, is_read_only: bool) {
+        self.database.is_read_only = is_read_only;
+        self.release_database();
+    }
+
+    /// `INFO` has no reply, so a failure waits for the next database command.
+    fn release_database(&mut self) {
+        self.database.is_refused = false;
+        if let Some(book) =
+            self.database.book.as_ref().filter(|_| self.database.is_off || self.database.is_read_only)
+        {
+            let mut state = book.lock();
+            state.failure = state.file.stop_writing().err().map(|error| format!("{error:#}"));
+        }
+    }
+
+    pub(super) fn query_database(&mut self, query: Query, moves: &[Point]) -> CommandResult {
+        if self.database.in_use().is_none() {
+            return Ok(());
+        }
+        let game = self.position(moves)?;
+        let lines = self.database.read(|book| match query {
+            Query::Moves => move_lines(book, &game),
+            Query::MovesAndComment => [move_lines(book, &game), vec![comment_line(book, &game)]].concat(),
+            Query::Entry => vec![entry_line(book, &game)],
+            Query::Comment => vec![comment_line(book, &game)],
+        });
+        lines
+            .iter()
+            .flatten()
+            .try_for_each(|line| self.output.send(format_args!("MESSAGE DATABASE {line}")))?;
+        // As in Rapfi, playing through a line enters it.
+        if matches!(query, Query::Moves | Query::MovesAndComment) && !moves.is_empty() {
+            self.write_unasked(|book| book.edit(&game, |_| {}))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn edit_database(&mut self, edit: &Edit, moves: &[Point]) -> CommandResult {
+        if !self.may_edit()? {
+            return Ok(());
+        }
+        let game = self.position(moves)?;
+        match *edit {
+            Edit::Entry { label, value, depth } => {
+                self.write(|book| {
+                    Ok(book.edit(&game, |entry| {
+                        entry.label = label.unwrap_or(entry.label);
+                        entry.value = value.unwrap_or(entry.value);
+                        entry.depth = depth.unwrap_or(entry.depth);
+                        entry.bound = if depth.is_some() { Entry::EXACT } else { entry.bound };
+                    })?)
+                })?;
+                self.query_database(Query::Entry, moves)
+            }
+            Edit::Comment(ref comment) => self.write(|book| Ok(book.set_comment(&game, comment)?)),
+            Edit::BoardText(point, ref text) => {
+                let mut after = game.clone();
+                after.play(point).map_err(|_| format!("{} is not a free point", pair(point)))?;
+                self.write(|book| {
+                    book.set_board_text(&game, point, text)?;
+                    if !text.is_empty() {
+                        book.edit(&after, |_| {})?;
+                    }
+                    Ok(())
+                })
+            }
+            Edit::Delete => self.write(|book| Ok(book.remove(&game).map(drop)?)),
+            Edit::DeleteBelow(deletion) => {
+                let count = self.write(|book| Ok(book.prune(&game, deletion)?))?;
+                self.output.send(format_args!("MESSAGE deleted {count} positions"))?;
+                self.query_database(Query::Moves, moves)
+            }
+        }
+    }
+
+    pub(super) fn database_file(&mut self, request: &FileRequest) -> CommandResult {
+        let rule = self.settings.rule();
+        match request {
+            FileRequest::Open(path) => self.open_database(path),
+            _ if !self.may_edit()? => Ok(()),
+            FileRequest::Import(path) => self.add_to_database(|book| {
+                let mut import = || -> Result<()> {
+                    for record in Reader::new().file_name(path).read(File::open(path)?) {
+                        let record = record?;
+                        book.import(&record, record.rule().unwrap_or(rule), usize::MAX)?;
+                    }
+                    Ok(())
+                };
+                import().with_context(|| path.display().to_string())
+            }),
+            FileRequest::Merge(path) => {
+                self.add_to_database(|book| Ok(book.merge(BookFile::open(path)?.book())?))
+            }
+        }
+    }
+
+    fn add_to_database(&mut self, add: impl FnOnce(&mut Book) -> Result<()>) -> CommandResult {
+        let added = self.write(|book| {
+            let before = book.count();
+            add(book)?;
+            Ok(book.count() - before)
+        })?;
+        Ok(self.output.send(format_args!("MESSAGE added {added} positions"))?)
+    }
+
+    fn open_database(&mut self, path: &Path) -> CommandResult {
+        // What cannot be saved must not be dropped for another file.
+        if let Some(book) = &self.database.book {
+            book.lock().file.stop_writing().map_err(|error| describe(&error))?;
+        }
+        self.output.send(format_args!("MESSAGE DATABASE LOAD START {}", shown_name(path)))?;
+        let opened = BookFile::open_or_new(path);
+        self.output.send("MESSAGE DATABASE LOAD DONE")?;
+        // Nor may edits that are meant for a damaged file go to the last one.
+        self.database.book = None;
+        self.database.book = Some(SharedBook::new(opened.map_err(|error| describe(&error))?, SAVE_INTERVAL));
+        self.database.is_off = false;
+        self.database.is_refused = false;
+        self.write_unasked(|_| Ok(()))
+    }
+
+    pub(super) fn save_database(&mut self) -> CommandResult {
+        let Some(book) = &self.database.book else { return self.may_edit().map(drop) };
+        let file = &mut book.lock().file;
+        self.output.send(format_args!("MESSAGE DATABASE SAVE START {}", shown_name(file.path())))?;
+        let saved = file.save();
+        // Nothing else closes the GUI's dialog.
+        self.output.send("MESSAGE DATABASE SAVE DONE")?;
+        Ok(saved.map_err(|error| describe(&error))?)
+    }
+
+    /// At the end of the session.
+    pub(super) fn close_database(&mut self) -> std::io::Result<()> {
+        let saved = self.database.book.take().map(|book| book.lock().file.stop_writing());
+        match saved {
+            Some(Err(error)) => {
+                self.output.send(format_args!("ERROR {}", describe(&error)))?;
+                Err(std::io::Error::other(describe(&error)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Only the GUI's analysis is kept, so any number of engines can share a database in a match.
+    pub(super) fn store_analysis(
+        &mut self,
+        game: &Game,
+        analysis: &Analysis,
+        is_whole: bool,
+    ) -> CommandResult {
+        if self.settings.uses_yixin_commands {
+            self.write_unasked(|book| book.store(game, analysis, is_whole))?;
+        }
+        Ok(())
+    }
+
+    /// Says why not, if not.
+    fn may_edit(&mut self) -> CommandResult<bool> {
+        let why = match self.database.in_use() {
+            None => "no database is open",
+            Some(_) if self.database.is_read_only => "the database is read-only",
+            Some(_) => return Ok(true),
+        };
+        self.output.send(format_args!("MESSAGE {why}"))?;
+        Ok(false)
+    }
+
+    fn write<T>(&mut self, change: impl FnOnce(&mut Book) -> Result<T>) -> CommandResult<T> {
+        let book = self.database.book.as_ref().ok_or_else(|| "no database is open".to_owned())?;
+        let value = book.lock().file.book_mut().and_then(change).map_err(|error| describe(&error))?;
+        self.database.is_refused = false;
+        Ok(value)
+    }
+
+    /// A change that nobody asked for, so it never fails a command.
+    fn write_unasked(
+        &mut self,
+        change: impl FnOnce(&mut Book) -> Result<(), crate::book::BookError>,
+    ) -> CommandResult {
+        let Some(book) = self.database.in_use() else { return Ok(()) };
+        let mut state = book.lock();
+        if let Some(why) = state.failure.take() {
+            self.output.send(format_args!("ERROR the database is not saved: {}", plain::line(&why)))?;
+        }
+        if self.database.is_read_only || self.database.is_refused {
+            return Ok(());
+        }
+        // The change itself fails only for a position that a database cannot hold.
+        let refusal = state.file.book_mut().map(change).err();
+        drop(state);
+        if let Some(error) = refusal {
+            self.database.is_refused = true;
+            self.output.send(format_args!("MESSAGE the database is only read: {}", describe(&error)))?;
+        }
+        Ok(())
+    }
+
+    /// The GUI lets a game go on after a foul, and asks before its first `START`.
+    fn position(&self, moves: &[Point]) -> Result<Game, String> {
+        let size = self.stones.as_ref().map_or_else(Size::default, crate::protocol::stones::Stones::size);
+        let mut game = Game::new(self.settings.rule(), size);
+        for &point in moves {
+            game.pardon_foul();
+            game.play(point).map_err(|_| format!("{} cannot be played", pair(point)))?;
+        }
+        Ok(game)
+    }
+}
+
+fn move_lines(book: &Book, game: &Game) -> Vec<String> {
+    let mut lines = vec!["REFRESH".to_owned()];
+    for known in book.moves(game) {
+        let entry = known.entry.unwrap_or_default();
+        let letters = entry.tag().into_bytes().into_iter().take(4).map(i32::from);
+        let tag = letters.reduce(|packed, letter| packed << 8 | letter).unwrap_or(-1);
+        let has_comment = u8::from(!book.comment(&entry).is_empty());
+        let Point { x, y } = known.point;
+        lines.push(format!(
+            "{x} {y} {tag} {} {} {} {has_comment} {}",
+            entry.value, entry.depth, entry.bound, known.text
+        ));
+    }
+    lines.push("DONE".to_owned());
+    lines
+}
+
+fn entry_line(book: &Book, game: &Game) -> String {
+    book.entry(game).map_or_else(
+        || "ONE 0 0 0 0".to_owned(),
+        |entry| {
+            format!(
+                "ONE {} {} {} {} {}",
+                entry.label as i8,
+                entry.value,
+                entry.depth,
+                entry.bound,
+                entry.tag()
+            )
+        },
+    )
+}
+
+fn comment_line(book: &Book, game: &Game) -> String {
+    format!("TEXT {}", quoted(&book.comment(&book.entry(game).unwrap_or_default())))
+}
+
+fn describe(error: &anyhow::Error) -> String {
+    plain::line(&format!("{error:#}"))
+}
+
+fn shown_name(path: &Path) -> String {
+    plain::line(&path.display().to_string())
+}

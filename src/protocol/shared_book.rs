@@ -1,0 +1,56 @@
+//! An open database, which a thread saves while the session waits or searches.
+
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::book::BookFile;
+
+pub struct State {
+    pub file: BookFile,
+    /// Why the thread's last save failed, until the host is told.
+    pub failure: Option<String>,
+}
+
+pub struct SharedBook {
+    state: Arc<Mutex<State>>,
+    /// Its end is the thread's.
+    _alive: Sender<()>,
+}
+
+impl SharedBook {
+    pub fn new(file: BookFile, interval: Duration) -> Self {
+        let state = Arc::new(Mutex::new(State { file, failure: None }));
+        let (alive, ended) = mpsc::channel();
+        let weak = Arc::downgrade(&state);
+        let save_in_turn = move || {
+            while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout)
+                && let Some(state) = weak.upgrade()
+            {
+                let mut state = lock(&state);
+                state.failure = state.file.save().err().map(|error| format!("{error:#}"));
+            }
+        };
+        if let Err(error) = std::thread::Builder::new().name("save".into()).spawn(save_in_turn) {
+            lock(&state).failure = Some(format!("it will be saved only on request and at the end: {error}"));
+        }
+        Self { state, _alive: alive }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+}
+
+/// The host may be gone, and then there is nobody to tell of a failure.
+impl Drop for SharedBook {
+    fn drop(&mut self) {
+        if let Err(error) = self.lock().file.stop_writing() {
+            log::error!("{error:#}");
+        }
+    }
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
