@@ -32,7 +32,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
+        os: [windows-latest, macos-latest, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -48,10 +48,24 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: apt-get update && apt-get install -y gcc-mingw-w64-x86-64 gh zip
-      - run: rustup target add x86_64-pc-windows-gnu
+      - run: apt-get update && apt-get install -y gcc-aarch64-linux-gnu gcc-mingw-w64-x86-64 gh zip
+      - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu
       - run: scripts/package
+      - run: scripts/archive aarch64-unknown-linux-gnu
       - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
+
+  release-macos:
+    needs: release
+    runs-on: macos-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/archive aarch64-apple-darwin
+      - run: gh release upload "$GITHUB_REF_NAME" dist/*
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -53,7 +53,7 @@ pub struct EngineOptions {
     /// Evaluate with the embedded pattern weights alone
     #[arg(long, group = "source")]
     no_net: bool,
-    /// scalar, avx2 or avx512; all give the same results [default: the fastest]
+    /// scalar, avx2, avx512 or neon; all give the same results [default: the fastest]
     #[arg(long, value_name = "SET")]
     simd: Option<InstructionSet>,
 }

@@ -3,6 +3,10 @@
 //! A [`Task`] is compiled once for each instruction set. The compiler vectorises plain loops inside it too, but
 //! not reliably, so the hot ones use the operations of a [`Kernel`].
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -44,7 +48,7 @@ pub trait Kernel: Copy {
         from_fn(|i| a[i].wrapping_mul(b[i]))
     }
 
-    /// The product over 2^15, to the nearest.
+    /// The product over 2^15, to the nearest. No lane of `b` may be `i16::MIN`, whose square processors round differently.
     #[inline(always)]
     fn multiply_rounded(self, a: Lanes, b: Lanes) -> Lanes {
         from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
@@ -95,16 +99,27 @@ enum Choice {
     Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(x86::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 impl Simd {
     /// Slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let faster = [x86::Avx2::detect().map(Choice::Avx2), x86::Avx512::detect().map(Choice::Avx512)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let faster = [None];
-        [Choice::Portable].into_iter().chain(faster.into_iter().flatten()).map(Self)
+        let choices = [
+            Some(Choice::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Choice::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Choice::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Choice::Simd128),
+        ];
+        choices.into_iter().flatten().map(Self)
     }
 
     pub fn name(self) -> &'static str {
@@ -114,6 +129,10 @@ impl Simd {
             Choice::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Choice::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128 => "simd128",
         }
     }
 
@@ -125,6 +144,10 @@ impl Simd {
             Choice::Avx2(kernel) => kernel.run(task),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx512(kernel) => kernel.run(task),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon => task.run(neon::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128 => task.run(simd128::Simd128),
         }
     }
 }

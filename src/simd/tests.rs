@@ -33,7 +33,7 @@ impl Task for Operands {
             kernel.subtract(a, b),
             kernel.saturating_add(a, b),
             kernel.multiply(a, b),
-            kernel.multiply_rounded(a, b),
+            kernel.multiply_rounded(a, b.map(|lane| lane.max(-i16::MAX))),
             kernel.rectify(a),
             kernel.widen(&self.bytes),
         ];

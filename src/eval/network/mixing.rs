@@ -30,7 +30,7 @@ struct Factors(Lanes);
 
 impl Factors {
     fn new(weights: &[i16; MIXED]) -> Self {
-        Self(weights.map(|weight| weight.saturating_mul((FACTOR_ONE / WEIGHT_ONE) as i16)))
+        Self(weights.map(|weight| weight.saturating_mul((FACTOR_ONE / WEIGHT_ONE) as i16).max(-i16::MAX)))
     }
 }
 
