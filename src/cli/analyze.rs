@@ -1,14 +1,16 @@
 use std::fmt::Write as _;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::batch::{Answer, Format};
+use super::batch::{Answer, Format, print_json};
 use super::book::{BookOption, note_other_board};
 use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
-use crate::engine::{Analysis, AnalysisOptions, PointWeight, Variation, point_weights};
+use super::progress::{LiveText, Progress, catch_interrupt};
+use crate::engine::{Analysis, AnalysisOptions, Engine, Limits, PointWeight, Variation, point_weights};
 use crate::game::{Game, format_moves};
 use crate::record::Fouls;
 use crate::report::{book, diagram, json};
@@ -26,7 +28,13 @@ pub struct Args {
     inputs: Inputs,
     #[command(flatten)]
     search: SearchOptions,
-    /// How many of the best moves to show
+    /// Search until Ctrl-C, which prints the best so far
+    #[arg(long, conflicts_with_all = ["time", "nodes", "depth"])]
+    infinite: bool,
+    /// Print the lines after each depth too, without replacing them
+    #[arg(long)]
+    stream: bool,
+    /// How many of the best moves to show; moves that mirror each other count once
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
     /// Draw every point's threat-pattern weight as a heat map
@@ -44,18 +52,22 @@ impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::Stand;
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(1));
-        let options = AnalysisOptions::new().lines(self.lines.into());
+        let limits = if self.infinite { Limits::infinite() } else { limits };
+        if !self.infinite {
+            self.inputs.answer_every_line();
+        }
+        let options = AnalysisOptions::new().lines(self.lines.into()).merge_mirrors();
         let book = self.book.open()?;
-        self.format.answer_all(&self.inputs, None, out, |name, input| {
-            let _spinner = spinner(name);
+        self.format.answer_all(&self.inputs, self.infinite.then_some("--infinite"), out, |name, input| {
             let game = &input.game;
             book.iter().for_each(|book| note_other_board(name, book, game));
             let guidance = book.as_ref().map(|book| book.guidance(game)).unwrap_or_default();
-            let mut analysis = engine.analyze(game, &limits, &guidance.options(options.clone()))?;
+            let options = guidance.options(options.clone());
+            let mut analysis = self.analyze(&mut engine, name, game, &limits, &options)?;
             guidance.overrule(&mut analysis);
             let known = book.as_ref().map(|book| book::Position::new(book, game));
             let weights = self.weights.then(|| point_weights(game));
-            let mut text = lines_text(game, &analysis);
+            let mut text = diagram::text(game) + &lines_text(game, &analysis);
             if let Some(known) = &known {
                 text += "\nIn the database:\n";
                 text += &known.text();
@@ -63,27 +75,59 @@ impl Args {
             if let Some(weights) = &weights {
                 text += &weights_text(game, weights);
             }
-            let mut json = json::Analysis::new(game, &analysis, weights.as_deref());
+            let is_final = self.stream.then_some(true);
+            let mut json = json::Analysis::new(game, &analysis, weights.as_deref(), is_final);
             json.book = known;
             Ok(Answer { text, json })
         })
+    }
+
+    fn analyze(
+        &self,
+        engine: &mut Engine,
+        name: &str,
+        game: &Game,
+        limits: &Limits,
+        options: &AnalysisOptions,
+    ) -> Result<Analysis> {
+        let is_live = !self.stream && !self.format.json && io::stdout().is_terminal();
+        let _spinner = (!self.stream && !is_live).then(|| spinner(name));
+        let mut live = LiveText::default();
+        let show = |analysis: &Analysis| match (self.stream, self.format.json) {
+            (true, true) => {
+                print_json(name, json::Analysis::new(game, analysis, None, Some(false)), &mut io::stdout())
+            }
+            (true, false) => Ok(io::stdout().write_all(lines_text(game, analysis).as_bytes())?),
+            _ if is_live => Ok(live.replace(&lines_text(game, analysis))?),
+            _ => Ok(()),
+        };
+        let is_interrupted = if self.infinite { catch_interrupt()? } else { Arc::default() };
+        let mut progress = Progress { show, is_interrupted, shown: Ok(()) };
+        let analysis = engine.analyze_with(game, limits, options, &mut progress)?;
+        progress.shown?;
+        live.replace("")?;
+        Ok(analysis)
     }
 }
 
 fn lines_text(game: &Game, analysis: &Analysis) -> String {
     let Analysis { depth, nodes, time, lines, .. } = analysis;
-    let mut text = diagram::text(game);
-    let _ =
-        writeln!(text, "{}; depth {depth}, {nodes} nodes, {} ms", diagram::status(game), time.as_millis());
+    let mut text =
+        format!("{}; depth {depth}, {nodes} nodes, {} ms\n", diagram::status(game), time.as_millis());
     for Variation { score, moves } in lines {
         let percent = 100.0 * score.win_rate();
-        let _ = writeln!(text, "{:<4}{percent:5.1}% {score:>6}  {}", moves[0], format_moves(moves, " "));
+        let _ = write!(text, "{:<4}{percent:5.1}% {score:>6}  {}", moves[0], format_moves(moves, " "));
+        let mirrors = game.mirrors(moves[0]);
+        if !mirrors.is_empty() {
+            let _ = write!(text, " (likewise {})", format_moves(&mirrors, " "));
+        }
+        text.push('\n');
     }
     text
 }
 
 fn weights_text(game: &Game, weights: &[PointWeight]) -> String {
-    let has_color = std::io::stdout().is_terminal() && allows_color();
+    let has_color = io::stdout().is_terminal() && allows_color();
     let mut text = "\nThreat-pattern weights, 9 for the heaviest:\n".to_owned();
     text += &diagram::heat_map(game, has_color);
     for PointWeight { point, weight, makes, blocks, .. } in weights.iter().take(NAMED_POINTS) {

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::input::{Input, Inputs};
 use super::messages;
+use super::sources::CommentLine;
 use crate::record::Record;
-use crate::report::json::{Failure, Reply};
+use crate::report::json::{Comment, Failure, Reply};
 use crate::report::plain;
 
 /// Some input was bad, and has been reported.
@@ -67,6 +68,16 @@ impl Format {
         answer: Result<Answer<impl Serialize>>,
         out: &mut impl Write,
     ) -> Result<bool> {
+        let comment = answer.as_ref().err().and_then(|error| error.downcast_ref::<CommentLine>());
+        if let Some(CommentLine(comment)) = comment {
+            if self.json {
+                print_json(name, Comment { comment }, out)?;
+            } else {
+                writeln!(out, "{}", plain::line(comment))?;
+            }
+            out.flush()?;
+            return Ok(true);
+        }
         let is_good = answer.is_ok();
         match answer {
             Ok(answer) if self.json => print_json(name, answer.json, out)?,
@@ -81,7 +92,12 @@ impl Format {
     }
 }
 
-fn print_json(input: &str, answer: impl Serialize, out: &mut impl Write) -> Result<()> {
-    let line = plain::json(&serde_json::to_string(&Reply { input, answer })?) + "\n";
+pub fn print_json(input: &str, answer: impl Serialize, out: &mut impl Write) -> Result<()> {
+    write_json(&Reply { input, answer }, out)
+}
+
+/// One line, in one write.
+pub fn write_json(value: &impl Serialize, out: &mut impl Write) -> Result<()> {
+    let line = plain::json(&serde_json::to_string(value)?) + "\n";
     Ok(out.write_all(line.as_bytes())?)
 }

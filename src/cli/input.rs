@@ -40,6 +40,23 @@ pub struct Input {
 }
 
 impl Inputs {
+    /// For a command that has other uses for `--black` and `--white`.
+    pub fn new(
+        sources: Vec<OsString>,
+        setting: Setting,
+        ply: Option<usize>,
+        stones: [Option<String>; 2],
+        to_move: Option<String>,
+    ) -> Self {
+        let [black, white] = stones;
+        Self { sources, setting, ply, black, white, to_move, fouls: Fouls::Lose }
+    }
+
+    /// A blank line of standard input then stands for the empty board, and a comment is echoed.
+    pub fn answer_every_line(&mut self) {
+        self.setting.visits_every_line = true;
+    }
+
     fn for_each(&self, visit: Visit) -> Result<()> {
         if self.sources.is_empty() {
             return visit("the composed position", self.composed());

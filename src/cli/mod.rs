@@ -14,6 +14,7 @@ mod messages;
 mod opening;
 mod options;
 mod play;
+mod progress;
 mod review;
 mod show;
 mod solve;

@@ -29,7 +29,15 @@ pub struct Setting {
     /// Of the text in files, such as gbk, big5 or windows-1251 [default: detected]
     #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
+    /// A coprocess would wait for ever for the reply to a line that was skipped.
+    #[arg(skip)]
+    pub visits_every_line: bool,
 }
+
+/// A line of standard input that holds no position, and is no fault.
+#[derive(Debug, thiserror::Error)]
+#[error("a comment")]
+pub struct CommentLine(pub String);
 
 fn parse_encoding(label: &str) -> Result<&'static Encoding, RecordError> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes());
@@ -117,11 +125,7 @@ impl Setting {
     }
 
     fn visit_stdin(&self, visit: Visit) -> Result<()> {
-        // Lines can be told apart only once UTF-16, which PowerShell writes, is decoded.
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let mut input = BufReader::new(
-            decoder.encoding(self.encoding).utf8_passthru(true).strip_bom(true).build(io::stdin()),
-        );
+        let mut input = self.decoded_stdin()?;
         let reader = Reader::overruling(self.rule, self.size, self.encoding.and(Some(encoding_rs::UTF_8)));
         let mut start = read_line(&mut input)?;
         // A terminal would wait for a second end of input.
@@ -142,24 +146,48 @@ impl Setting {
                 return visit_each("stdin", records, visit);
             }
         }
-        visit_lines(start.chain(input), &reader, visit)
+        self.visit_lines(start.chain(input), &reader, visit)
     }
-}
 
-fn visit_lines(mut input: impl BufRead, reader: &Reader, visit: Visit) -> Result<()> {
-    for number in 1u64.. {
-        let line = read_line(&mut input)?;
-        let name = format!("stdin, line {number}");
-        if line.is_empty() {
-            break;
-        } else if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
-            input.skip_until(b'\n').context("stdin")?;
-        } else if line.trim_ascii().first().is_some_and(|&first| first != b'#') {
-            visit_each(&name, reader.read(&line[..]), visit)?;
+    /// Lines can be told apart only once UTF-16, which PowerShell writes, is decoded.
+    fn decoded_stdin(&self) -> Result<Box<dyn BufRead>> {
+        let mut input = BufReader::new(io::stdin());
+        let Some(&first) = input.fill_buf().context("stdin")?.first() else {
+            return Ok(Box::new(io::empty()));
+        };
+        // The decoder waits for the three bytes of a byte-order mark, which a blank first line lacks.
+        if self.encoding.is_none() && first < 0xEF {
+            return Ok(Box::new(input));
         }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        Ok(Box::new(BufReader::new(
+            decoder.encoding(self.encoding).utf8_passthru(true).strip_bom(true).build(input),
+        )))
     }
-    Ok(())
+
+    fn visit_lines(&self, mut input: impl BufRead, reader: &Reader, visit: Visit) -> Result<()> {
+        for number in 1u64.. {
+            let line = read_line(&mut input)?;
+            let name = format!("stdin, line {number}");
+            if line.is_empty() {
+                break;
+            }
+            if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+                visit(&name, Err(anyhow!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))?;
+                input.skip_until(b'\n').context("stdin")?;
+                continue;
+            }
+            match line.trim_ascii() {
+                [] | [b'#', ..] if !self.visits_every_line => {}
+                [] => visit(&name, self.empty_record())?,
+                text @ [b'#', ..] => {
+                    visit(&name, Err(CommentLine(String::from_utf8_lossy(text).into()).into()))?
+                }
+                _ => visit_each(&name, reader.read(&line[..]), visit)?,
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Stops one byte past the limit.

@@ -26,7 +26,7 @@ pub struct Analysis {
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
-    /// The best line, then any others that [`AnalysisOptions::lines`] asked for.
+    /// The best line, then any others that [`AnalysisOptions::lines`] asked for, in the order of their scores.
     pub lines: Vec<Variation>,
     /// Moves that the search has proven to lose.
     pub refuted: Vec<Point>,
@@ -57,6 +57,7 @@ pub struct AnalysisOptions {
     extra_lines: usize,
     excluded: Vec<Point>,
     is_varied: bool,
+    merges_mirrors: bool,
 }
 
 impl AnalysisOptions {
@@ -74,6 +75,24 @@ impl AnalysisOptions {
     pub fn exclude(mut self, points: impl IntoIterator<Item = Point>) -> Self {
         self.excluded.extend(points);
         self
+    }
+
+    /// Give one line for all the moves that mirror each other. [`Game::mirrors`] names the others.
+    pub fn merge_mirrors(self) -> Self {
+        Self { merges_mirrors: true, ..self }
+    }
+
+    /// The first moves not to search.
+    fn banned(&self, game: &Game) -> Vec<Point> {
+        let mut banned = self.excluded.clone();
+        if self.merges_mirrors && self.extra_lines > 0 {
+            for point in game.board().empty_points() {
+                if !banned.contains(&point) {
+                    banned.extend(game.mirrors(point));
+                }
+            }
+        }
+        banned
     }
 
     /// Choose at random among nearly equal moves, so that games differ.
@@ -107,7 +126,9 @@ impl<F: FnMut() -> bool> Observer for F {
 /// Shows the search's own reports to an [`Observer`].
 struct ObserverAdapter<'a> {
     observer: &'a mut dyn Observer,
+    game: &'a Game,
     started: Instant,
+    last_depth: Option<Analysis>,
 }
 
 impl search::Observer for ObserverAdapter<'_> {
@@ -116,7 +137,8 @@ impl search::Observer for ObserverAdapter<'_> {
     }
 
     fn progress(&mut self, result: &dyn Fn() -> SearchResult) {
-        self.observer.on_progress(&Analysis::new(result(), self.started.elapsed()));
+        let analysis = Analysis::new(result(), self.started.elapsed()).with_endings(self.game);
+        self.observer.on_progress(self.last_depth.insert(analysis));
     }
 }
 
@@ -201,17 +223,16 @@ impl Engine {
     ) -> Result<Analysis, GameError> {
         let query = Query {
             extra_lines: options.extra_lines,
-            banned: options.excluded.clone(),
+            banned: options.banned(game),
             variety_seed: options.is_varied.then(|| self.rng.u64(..)),
             ..Query::default()
         };
         let started = limits.start();
-        self.examine(
-            game,
-            &limits.clone().started_at(started),
-            &query,
-            &mut ObserverAdapter { observer, started },
-        )
+        let mut adapter = ObserverAdapter { observer, game, started, last_depth: None };
+        let analysis = self.examine(game, &limits.clone().started_at(started), &query, &mut adapter)?;
+        // At depth 0 the referee chose the move, or no search ran.
+        let last_depth = adapter.last_depth.filter(|_| analysis.depth > 0);
+        Ok(analysis.with_endings(game).settled(game, last_depth, self.storage.table()))
     }
 
     /// Every search passes here. If it panics or gives an illegal move, the referee chooses one.

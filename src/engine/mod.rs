@@ -5,8 +5,10 @@ mod balance;
 #[cfg(test)]
 mod brute_force_tests;
 mod evaluation;
+mod explanation;
 mod level;
 mod limits;
+mod lines;
 mod move_lists;
 mod opening;
 mod prover;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Analysis, Engine, Limits, Observer};
-use crate::game::{Color, Game, Move, Outcome};
+use super::{Analysis, AnalysisOptions, Engine, Limits, Observer};
+use crate::game::{Color, Game, Move, Outcome, Point};
 use crate::search::Score;
 
 /// A move that gives away this much of the win rate is a mistake.
@@ -35,6 +35,12 @@ pub struct ReviewedMove {
     pub best_score: Score,
     /// What was wrong with the move, if much was.
     pub remark: Option<Remark>,
+    /// The expected line after `best`, starting with it. Empty if that is a pass.
+    pub best_line: Vec<Point>,
+    /// The expected line after the move played, starting with the reply.
+    pub refutation: Vec<Point>,
+    /// What the move does wrong, such as `allows a win by fours in 7`. Every move with a remark has one.
+    pub explanation: Option<String>,
 }
 
 /// What was wrong with a move. As text it is `mistake`, `missed win` or `losing move`.
@@ -86,34 +92,64 @@ impl Engine {
         let mut moves = Vec::new();
         let mut is_stopped = false;
         self.clear();
-        let mut played_next = None;
+        let mut next: Option<Hindsight> = None;
         loop {
-            let searched = self.think_until(&game, &limits, || {
+            let mut should_stop = || {
                 is_stopped = is_stopped || observer.should_stop();
                 is_stopped
-            });
+            };
+            let searched = self.search_before(&game, &limits, next.as_ref(), &mut should_stop);
             // A search that was cut short would rate its move wrongly.
-            if is_stopped || observer.should_stop() {
+            if should_stop() {
                 break;
             }
-            let score = match (searched, played_next) {
-                (Ok(analysis), Some((played, hindsight))) => {
-                    let reviewed = compare(&game, played, hindsight, &analysis);
-                    let best_score = reviewed.best_score;
+            let (score, line) = match (searched, next) {
+                (Some(analysis), Some(hindsight)) => {
+                    let reviewed = compare(&game, hindsight, analysis);
+                    let best = (reviewed.best_score, reviewed.best_line.clone());
                     observer.on_move_reviewed(&reviewed);
                     moves.push(reviewed);
-                    best_score
+                    best
                 }
-                (Ok(analysis), None) => analysis.score,
-                (Err(_), _) => final_score(&game),
+                (Some(analysis), None) => (analysis.score, analysis.line),
+                (None, _) => (final_score(&game), Vec::new()),
             };
             let Some(played) = game.undo_move() else { break };
-            played_next = Some((played, score.a_move_earlier()));
+            next = Some(Hindsight { played, score: score.a_move_earlier(), refutation: line });
         }
         mark_losing_move(&mut moves);
         moves.reverse();
         Review { moves }
     }
+
+    /// `None` if the game is over.
+    fn search_before(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        next: Option<&Hindsight>,
+        observer: &mut dyn Observer,
+    ) -> Option<Analysis> {
+        let analysis = self.analyze_with(game, limits, &AnalysisOptions::new(), observer).ok()?;
+        let is_refuted = |next: &Hindsight| next.played == analysis.best.into() && is_loss(next.score);
+        if is_loss(analysis.score) || !next.is_some_and(is_refuted) {
+            return Some(analysis);
+        }
+        // That the favourite loses does not prove the position lost.
+        self.analyze_with(game, limits, &AnalysisOptions::new().exclude([analysis.best]), observer).ok()
+    }
+}
+
+/// A move that was played, and what the search after it found.
+struct Hindsight {
+    played: Move,
+    /// For the mover.
+    score: Score,
+    refutation: Vec<Point>,
+}
+
+fn is_loss(score: Score) -> bool {
+    matches!(score, Score::Loss(_))
 }
 
 /// For the side that would move next in a finished game.
@@ -125,34 +161,54 @@ fn final_score(game: &Game) -> Score {
     }
 }
 
-/// Sets the move played, whose score is known in `hindsight`, against a search from before it.
-fn compare(before: &Game, played: Move, hindsight: Score, analysis: &Analysis) -> ReviewedMove {
-    let number = before.history().len() + 1;
-    let color = before.to_move();
-    let best = Move::Place(analysis.best);
-    if best == played || hindsight.to_raw() >= analysis.score.to_raw() {
-        // The search from before the move may have proved a win that the one after it missed.
-        let adds_proof = matches!((analysis.score, hindsight), (Score::Win(_), Score::Estimate(_)));
-        let score = if adds_proof { analysis.score } else { hindsight };
-        return ReviewedMove { number, color, played, score, best: played, best_score: score, remark: None };
-    }
-    let remark = match (analysis.score, hindsight) {
-        (Score::Win(_), Score::Win(_)) => None,
-        (Score::Win(_), _) => Some(Remark::MissedWin),
-        _ => (analysis.score.win_rate() - hindsight.win_rate() >= MISTAKE).then_some(Remark::Mistake),
+/// Sets the move played against a search from before it.
+fn compare(before: &Game, hindsight: Hindsight, analysis: Analysis) -> ReviewedMove {
+    let Hindsight { played, score, refutation } = hindsight;
+    let mut reviewed = ReviewedMove {
+        number: before.history().len() + 1,
+        color: before.to_move(),
+        played,
+        score,
+        best: analysis.best.into(),
+        best_score: analysis.score,
+        remark: None,
+        best_line: analysis.line,
+        refutation,
+        explanation: None,
     };
-    ReviewedMove { number, color, played, score: hindsight, best, best_score: analysis.score, remark }
+    if reviewed.best == played && matches!(score, Score::Estimate(_)) {
+        // Handing on the later estimate would give a run of good moves all the same score.
+        reviewed.score = analysis.score;
+        if matches!(analysis.score, Score::Win(_)) {
+            reviewed.refutation = reviewed.best_line[1..].to_vec();
+        }
+    } else if reviewed.best == played || score.to_raw() >= analysis.score.to_raw() {
+        reviewed.best = played;
+        reviewed.best_score = score;
+        reviewed.best_line =
+            played.point().map_or(Vec::new(), |point| [&[point], &reviewed.refutation[..]].concat());
+    } else {
+        reviewed.remark = match (analysis.score, score) {
+            (Score::Win(_), Score::Win(_)) => None,
+            (Score::Win(_), _) => Some(Remark::MissedWin),
+            _ => (analysis.score.win_rate() - score.win_rate() >= MISTAKE).then_some(Remark::Mistake),
+        };
+        // Any move into a forced loss may turn out to be the losing move.
+        if reviewed.remark.is_some() || (is_loss(score) && !is_loss(analysis.score)) {
+            reviewed.explain(before);
+        }
+    }
+    reviewed
 }
 
 /// `moves` run from the last to the first.
 fn mark_losing_move(moves: &mut [ReviewedMove]) {
-    let is_lost = |score| matches!(score, Score::Loss(_));
-    let Some(loser) = moves.iter().take(2).find(|last| is_lost(last.score)).map(|last| last.color) else {
+    let Some(loser) = moves.iter().take(2).find(|last| is_loss(last.score)).map(|last| last.color) else {
         return;
     };
     let losers_moves = moves.iter_mut().filter(|reviewed| reviewed.color == loser);
-    let mut lost_moves = losers_moves.take_while(|reviewed| is_lost(reviewed.score));
-    if let Some(avoidable) = lost_moves.find(|reviewed| !is_lost(reviewed.best_score)) {
+    let mut lost_moves = losers_moves.take_while(|reviewed| is_loss(reviewed.score));
+    if let Some(avoidable) = lost_moves.find(|reviewed| !is_loss(reviewed.best_score)) {
         avoidable.remark = Some(Remark::LosingMove);
     }
 }

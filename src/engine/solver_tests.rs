@@ -227,3 +227,48 @@ fn solving_and_review_ignore_the_level_and_leave_it() {
     assert_eq!(engine.review(&game, &Limits::new().nodes(5000)).moves[6].best_score, Score::Win(3));
     assert_eq!(engine.think(&game, &Limits::new()).unwrap().nodes, 0);
 }
+
+fn reviewed(rule: Rule, moves: &str) -> Vec<ReviewedMove> {
+    let game = Game::from_moves(rule, Size::default(), &points(moves)).unwrap();
+    Engine::new().review(&game, &Limits::new().nodes(3000)).moves
+}
+
+#[test]
+fn a_review_says_what_a_move_allows_or_misses() {
+    let last = |rule, moves| reviewed(rule, moves).pop().unwrap();
+    let both = last(Rule::Freestyle, "h8c3i8c4j8c5o15");
+    assert_eq!(both.explanation.unwrap(), "misses a win by fours in 2, and allows a win by fours in 2");
+    assert_eq!((both.best_line.len(), both.refutation.len(), both.best), (3, 3, both.best_line[0].into()));
+    let missed = last(Rule::Freestyle, "h8g8i8g9j8a1k8a15o15");
+    assert_eq!(missed.explanation.unwrap(), "misses five at l8");
+    let foul = last(Rule::Renju, "f8a1g8a3h6a15h7o1h8").explanation.unwrap();
+    assert!(foul.ends_with("is forbidden: a double three"), "{foul}");
+
+    // White's closed three points at h8, an overline for Black.
+    let mut game = composed(Rule::Renju, "e8f8g8i8j8 h3", "d8k8 h4h5h6", Color::Black);
+    game.play("o15".parse().unwrap()).unwrap();
+    let trapped = Engine::new().review(&game, &Limits::new().nodes(3000)).moves.remove(0);
+    assert!(
+        trapped
+            .explanation
+            .unwrap()
+            .ends_with("allows a win by fours in 2: h8 is forbidden, so the four cannot be blocked")
+    );
+    assert_eq!(trapped.refutation, points("h7h8"));
+}
+
+#[test]
+fn scores_do_not_stick_while_the_players_find_the_engines_moves() {
+    let mut game = Game::from_moves(Rule::Standard, Size::default(), &points("b2c3n13m12")).unwrap();
+    for _ in 0..10 {
+        game.play(Engine::new().think(&game, &Limits::new().nodes(3000)).unwrap().best).unwrap();
+    }
+    let moves = reviewed(Rule::Standard, &crate::game::format_moves(game.moves(), ""));
+    let is_stuck = |run: &[ReviewedMove]| {
+        run.iter().all(
+            |each| matches!(each.score, Score::Estimate(value) if value.abs() == run[0].score.to_raw().abs()),
+        )
+    };
+    assert!(!moves.windows(4).any(is_stuck), "{moves:?}");
+    assert!(moves.iter().all(|each| each.remark.is_none() || each.explanation.is_some()));
+}

@@ -47,6 +47,10 @@ impl Storage {
         self.planned_nodes = nodes;
     }
 
+    pub fn table(&self) -> Option<&TranspositionTable> {
+        self.table.as_ref()
+    }
+
     pub fn clear(&mut self) {
         self.table = None;
         self.history = History::default();

@@ -96,6 +96,27 @@ fn several_lines_are_distinct_ordered_and_scored_on_their_own() {
 }
 
 #[test]
+fn wherever_a_search_stops_its_lines_are_sorted_legal_and_whole() {
+    for (rule, moves, count) in [(Rule::Freestyle, "h8a1i8a15j8", 2), (Rule::Renju, "h8h9h10h11", 8)] {
+        let game = Game::from_moves(rule, Size::default(), &points(moves)).unwrap();
+        for nodes in [6000, 9000, 14_000, 20_000, 50_000] {
+            let found = analyze(&game, &AnalysisOptions::new().lines(count).merge_mirrors(), nodes);
+            assert!(found.lines.is_sorted_by_key(|line| -line.score.to_raw()), "{found:?}");
+            assert_eq!((found.lines.len(), &found.line), (count, &found.lines[0].moves));
+            for line in &found.lines {
+                let mut end = game.clone();
+                line.moves.iter().for_each(|&point| end.play(point).unwrap());
+                assert!(line.moves.len() > 1 || found.depth < 3, "{found:?}");
+                assert!(line.score != Score::Loss(4) || end.outcome().is_some(), "{found:?}");
+                assert!(
+                    found.lines.iter().all(|other| !game.mirrors(line.moves[0]).contains(&other.moves[0]))
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ban_leaves_the_next_best_move() {
     let best = |white, banned| {
         let game = composed(Rule::Freestyle, "d8e8f8g8 k3l3m3", white, Color::Black);

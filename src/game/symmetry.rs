@@ -128,6 +128,27 @@ impl Game {
         Symmetry::ALL.into_iter().min_by_key(|&symmetry| self.layout(symmetry)).unwrap_or_default()
     }
 
+    /// The other points that are the same move as `point`, because the position is symmetric.
+    ///
+    /// ```
+    /// use fivefold::{Game, Rule, Size, parse_moves};
+    ///
+    /// let game = Game::from_moves(Rule::Renju, Size::default(), &parse_moves("h8 h9")?)?;
+    /// assert_eq!(game.mirrors("i9".parse()?), parse_moves("g9")?);
+    /// assert_eq!(game.mirrors("h7".parse()?), []);
+    /// # Ok::<(), fivefold::GameError>(())
+    /// ```
+    pub fn mirrors(&self, point: Point) -> Vec<Point> {
+        let own = self.layout(Symmetry::Identity);
+        let symmetries = Symmetry::ALL.into_iter().filter(|&symmetry| self.layout(symmetry) == own);
+        let mut mirrors: Vec<_> =
+            symmetries.filter_map(|symmetry| symmetry.apply(point, self.size())).collect();
+        mirrors.retain(|&mirror| mirror != point);
+        mirrors.sort_unstable();
+        mirrors.dedup();
+        mirrors
+    }
+
     fn layout(&self, symmetry: Symmetry) -> Layout {
         let sorted_images = |mut points: Vec<Point>| {
             points.iter_mut().for_each(|point| *point = symmetry.image(*point, self.size()));

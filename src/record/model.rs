@@ -195,6 +195,12 @@ impl Record {
         Ok(record)
     }
 
+    /// For a record that states no rule, or one that was overruled.
+    #[cfg(feature = "cli")]
+    pub(crate) fn state_rule(&mut self, rule: Rule) {
+        self.rule = Some(rule);
+    }
+
     /// Ends the main line after that many moves. The result then no longer applies.
     #[cfg(feature = "cli")]
     pub(crate) fn truncate(&mut self, plies: usize) -> Result<()> {

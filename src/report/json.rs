@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::diagram;
-use crate::engine::{self, PointWeight, Remark, Score};
+use crate::engine::{self, Optimality, PointWeight, Remark, Score, Verdict};
 use crate::game::opening::OpeningName;
 use crate::game::{Color, Foul, Game, Outcome, Point};
 use crate::proof::Proof;
@@ -24,6 +24,12 @@ pub struct Failure {
     pub error: String,
 }
 
+/// The reply to a line that holds only a comment.
+#[derive(Serialize)]
+pub struct Comment<'a> {
+    pub comment: &'a str,
+}
+
 #[derive(Serialize)]
 pub struct Analysis {
     #[serde(flatten)]
@@ -37,17 +43,26 @@ pub struct Analysis {
     weights: Option<Vec<Weight>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<super::book::Position>,
+    /// In a stream of depths: whether this is the last line for its input.
+    #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
+    is_final: Option<bool>,
 }
 
 impl Analysis {
-    pub fn new(game: &Game, analysis: &engine::Analysis, weights: Option<&[PointWeight]>) -> Self {
+    pub fn new(
+        game: &Game,
+        analysis: &engine::Analysis,
+        weights: Option<&[PointWeight]>,
+        is_final: Option<bool>,
+    ) -> Self {
         Self {
-            best: Variation::new(&analysis.lines[0]),
+            best: Variation::new(game, &analysis.lines[0]),
             depth: analysis.depth,
             nodes: analysis.nodes,
             time_ms: milliseconds(analysis.time),
             to_move: color_name(game.to_move()),
-            lines: analysis.lines.iter().map(Variation::new).collect(),
+            lines: analysis.lines.iter().map(|line| Variation::new(game, line)).collect(),
+            is_final,
             weights: weights.map(|weights| weights.iter().map(Weight::new).collect()),
             book: None,
         }
@@ -61,10 +76,11 @@ struct Variation {
     mate: Option<i64>,
     win_rate: f64,
     pv: Vec<String>,
+    mirrors: Vec<String>,
 }
 
 impl Variation {
-    fn new(line: &engine::Variation) -> Self {
+    fn new(game: &Game, line: &engine::Variation) -> Self {
         let mate = match line.score {
             Score::Win(plies) => Some(i64::from(plies)),
             Score::Loss(plies) => Some(-i64::from(plies)),
@@ -76,6 +92,7 @@ impl Variation {
             mate,
             win_rate: win_rate(line.score),
             pv: point_names(&line.moves),
+            mirrors: point_names(&game.mirrors(line.moves[0])),
         }
     }
 }
@@ -100,14 +117,103 @@ impl Weight {
     }
 }
 
+/// What `solve` says.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Solved {
+    One(Solution),
+    Wins {
+        verdict: String,
+        wins: Vec<String>,
+        #[serde(flatten)]
+        list: ListDetails,
+    },
+    Defences {
+        threat: Threat,
+        defences: Vec<String>,
+        #[serde(flatten)]
+        list: ListDetails,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Threat {
+    verdict: String,
+    line: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct ListDetails {
+    undecided: Vec<String>,
+    time_ms: f64,
+    to_move: &'static str,
+    nodes: u64,
+}
+
+impl Solved {
+    pub fn wins(game: &Game, wins: &engine::MoveList) -> Self {
+        let verdict = match (&wins.moves[..], &wins.undecided[..]) {
+            ([], []) => Verdict::NoWin,
+            ([], _) => Verdict::Unknown,
+            _ => Verdict::Win,
+        };
+        Self::Wins {
+            verdict: verdict.to_string(),
+            wins: point_names(&wins.moves),
+            list: ListDetails::new(game, wins),
+        }
+    }
+
+    pub fn defences(game: &Game, defences: &engine::Defences) -> Self {
+        let engine::Defences { threat, list, .. } = defences;
+        Self::Defences {
+            threat: Threat { verdict: threat.verdict.to_string(), line: point_names(&threat.line) },
+            defences: point_names(&list.moves),
+            list: ListDetails::new(game, list),
+        }
+    }
+}
+
+impl ListDetails {
+    fn new(game: &Game, list: &engine::MoveList) -> Self {
+        Self {
+            undecided: point_names(&list.undecided),
+            time_ms: milliseconds(list.time),
+            to_move: color_name(game.to_move()),
+            nodes: list.nodes,
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Solution {
     verdict: String,
     line: Vec<String>,
     time_ms: f64,
     to_move: &'static str,
+    nodes: u64,
+    #[serde(flatten)]
+    length: Option<Length>,
     #[serde(flatten)]
     proof_file: Option<ProofFile>,
+}
+
+/// Present if the shortest win was asked for.
+#[derive(Serialize)]
+struct Length {
+    moves: Option<u32>,
+    shortest: Option<&'static str>,
+}
+
+impl Length {
+    fn new(win: &engine::ShortestWin) -> Self {
+        let optimality = match win.optimality {
+            Optimality::Unproven => "unproven",
+            Optimality::AmongThreats => "among threats",
+            Optimality::Proven => "proven",
+        };
+        Self { moves: win.moves, shortest: (win.solution.verdict == Verdict::Win).then_some(optimality) }
+    }
 }
 
 /// Present if a proof was asked for.
@@ -118,12 +224,19 @@ pub struct ProofFile {
 }
 
 impl Solution {
-    pub fn new(game: &Game, solution: &engine::Solution, proof_file: Option<ProofFile>) -> Self {
+    pub fn new(
+        game: &Game,
+        solution: &engine::Solution,
+        shortest: Option<&engine::ShortestWin>,
+        proof_file: Option<ProofFile>,
+    ) -> Self {
         Self {
             verdict: solution.verdict.to_string(),
             line: point_names(&solution.line),
             time_ms: milliseconds(solution.time),
             to_move: color_name(game.to_move()),
+            nodes: solution.nodes,
+            length: shortest.map(Length::new),
             proof_file,
         }
     }
@@ -206,6 +319,8 @@ pub struct Review {
     white: String,
     status: String,
     height: usize,
+    rule: String,
+    size: String,
     losing_move: Option<ReviewedMove>,
     moves: Vec<ReviewedMove>,
 }
@@ -219,6 +334,8 @@ impl Review {
             white,
             status: diagram::status(game),
             height: game.size().height(),
+            rule: game.rule().to_string(),
+            size: game.size().to_string(),
             losing_move: losing_move.map(ReviewedMove::new),
             moves: review.moves.iter().map(ReviewedMove::new).collect(),
         }
@@ -235,6 +352,9 @@ struct ReviewedMove {
     best: String,
     best_win_rate: f64,
     remark: Option<String>,
+    explanation: Option<String>,
+    best_line: Vec<String>,
+    refutation: Vec<String>,
 }
 
 impl ReviewedMove {
@@ -248,6 +368,9 @@ impl ReviewedMove {
             best: reviewed.best.to_string(),
             best_win_rate: win_rate(reviewed.best_score),
             remark: reviewed.remark.map(|remark| remark.to_string()),
+            explanation: reviewed.explanation.clone(),
+            best_line: point_names(&reviewed.best_line),
+            refutation: point_names(&reviewed.refutation),
         }
     }
 }

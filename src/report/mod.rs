@@ -6,4 +6,5 @@ pub mod json;
 pub mod opening;
 pub mod plain;
 pub mod review_page;
+pub mod review_text;
 pub mod svg;

@@ -16,6 +16,8 @@ pub enum Action {
     Resign,
     Hint,
     Weights,
+    Numbers,
+    Bar,
     /// Between human and engine.
     Switch(Color),
     Stronger,
@@ -33,13 +35,15 @@ pub struct Control {
 }
 
 /// Keys are capitals, because small letters begin a typed move.
-pub const CONTROLS: [Control; 13] = [
+pub const CONTROLS: [Control; 15] = [
     Control { key: 'N', word: "new", action: Action::New },
     Control { key: 'R', word: "resign", action: Action::Resign },
     Control { key: 'U', word: "undo", action: Action::Undo },
     Control { key: 'Y', word: "redo", action: Action::Redo },
     Control { key: 'H', word: "hint", action: Action::Hint },
     Control { key: 'T', word: "weights", action: Action::Weights },
+    Control { key: 'M', word: "numbers", action: Action::Numbers },
+    Control { key: 'E', word: "bar", action: Action::Bar },
     Control { key: 'B', word: "black", action: Action::Switch(Color::Black) },
     Control { key: 'W', word: "white", action: Action::Switch(Color::White) },
     Control { key: '-', word: "weaker", action: Action::Weaker },

@@ -6,7 +6,7 @@ use ratatui::style::{Color as TermColor, Modifier, Style};
 
 use super::session::Session;
 use crate::engine::point_weights;
-use crate::game::{Color, Outcome, Point, Size};
+use crate::game::{Color, Game, Outcome, Point, Size};
 use crate::report::diagram;
 
 const WOOD: TermColor = TermColor::Indexed(179);
@@ -56,7 +56,7 @@ impl BoardView {
         buffer.set_style(self.area(), paint(Style::new().bg(WOOD).fg(GRID)));
         self.draw_grid(buffer);
         let game = &session.game;
-        let weights = if session.shows_weights { point_weights(game) } else { Vec::new() };
+        let weights = if session.shows.weights { point_weights(game) } else { Vec::new() };
         let mut put = |point, symbol: char, style| {
             buffer[self.position(point)].set_char(symbol).set_style(paint(style));
         };
@@ -100,6 +100,29 @@ impl BoardView {
             mark(cursor, ['[', ']'], BLUE);
         }
         session.hint.into_iter().for_each(|hint| mark(hint, ['>', '<'], GREEN));
+        if session.shows.numbers {
+            self.draw_numbers(buffer, &session.game, has_color);
+        }
+    }
+
+    /// Each played stone becomes its number. A small board has room for the last two digits.
+    fn draw_numbers(self, buffer: &mut Buffer, game: &Game, has_color: bool) {
+        for (turn, number) in game.history().iter().zip(1..) {
+            let Some(point) = turn.point() else { continue };
+            let style = match (has_color, game.stone(point) == Some(Color::Black)) {
+                (true, true) => Style::new().fg(WHITE).bg(BLACK),
+                (true, false) => Style::new().fg(BLACK).bg(WHITE),
+                (false, true) => Style::new().add_modifier(Modifier::REVERSED),
+                (false, false) => Style::new(),
+            };
+            let text = match self.scale {
+                1 if number < 100 => format!("{number:2}"),
+                1 => format!("{:02}", number % 100),
+                _ => format!("{number:^3}"),
+            };
+            let at = self.position(point);
+            buffer.set_string(at.x - 1, at.y, text, style);
+        }
     }
 
     fn draw_grid(self, buffer: &mut Buffer) {

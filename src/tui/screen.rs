@@ -22,6 +22,16 @@ pub struct Focus {
     pub cursor: Point,
     pub typed: String,
     pub has_color: bool,
+    /// New or quit, while the offer to save stands.
+    pub waiting: Option<Action>,
+    /// A button's key that also names a column, and the session before it acted.
+    pub before_key: Option<(char, Session)>,
+}
+
+impl Focus {
+    pub fn new(size: Size, has_color: bool) -> Self {
+        Self { cursor: size.centre(), typed: String::new(), has_color, waiting: None, before_key: None }
+    }
 }
 
 pub struct Layout {
@@ -90,6 +100,8 @@ pub fn draw(buffer: &mut Buffer, session: &Session, focus: &Focus) {
     let prompt = session.prompt().filter(|_| !session.message.contains("is not possible now"));
     let bottom_line = match session.result() {
         _ if !focus.typed.is_empty() => format!("> {}_", focus.typed),
+        _ if focus.waiting == Some(Action::New) => offer('N', "starts a new game"),
+        _ if focus.waiting.is_some() => offer('Q', "quits"),
         _ if !session.message.is_empty() => {
             [session.message.clone()].into_iter().chain(prompt).collect::<Vec<_>>().join(". ")
         }
@@ -101,8 +113,25 @@ pub fn draw(buffer: &mut Buffer, session: &Session, focus: &Focus) {
     buffer.set_stringn(0, layout.extent.height - 1, bottom_line, screen.width.into(), Style::new());
 }
 
-fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
+fn offer(key: char, effect: &str) -> String {
+    format!("Unsaved moves: S saves first, {key} {effect} anyway, Esc goes back.")
+}
+
+/// The win rate while the game goes on, and then its result.
+fn standing(session: &Session) -> String {
     const BAR: usize = 18;
+    if session.result().is_some() {
+        let points = session.winner().map_or("½-½", |winner| ["1-0", "0-1"][winner.index()]);
+        return format!("Result: {points}");
+    }
+    if !session.shows.bar {
+        return String::new();
+    }
+    let filled = ((session.win_rate * BAR as f32).round() as usize).min(BAR);
+    format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * session.win_rate)
+}
+
+fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
     let game = &session.game;
     let [black, white] = Color::BOTH.map(|color| match session.players[color.index()] {
         Player::Human => format!("{color}: human"),
@@ -116,9 +145,6 @@ fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
     };
     let last =
         game.moves().last().map_or_else(String::new, |last| format!("Move {}: {last}", game.moves().len()));
-    let filled = ((session.win_rate * BAR as f32).round() as usize).min(BAR);
-    let bar =
-        format!("Black {}{} {:.0}%", "█".repeat(filled), "░".repeat(BAR - filled), 100.0 * session.win_rate);
     [
         format!("Fivefold: {} {}", game.rule(), game.size()),
         session.opening.as_ref().map_or_else(String::new, opening::heading),
@@ -127,6 +153,6 @@ fn panel_lines(session: &Session) -> [String; TEXT_ROWS as usize - 1] {
         String::new(),
         state,
         last,
-        bar,
+        standing(session),
     ]
 }

@@ -9,7 +9,7 @@ use super::jobs::{Answer, Job, Purpose};
 use crate::engine::Engine;
 use crate::files::{Kind, Outputs};
 use crate::game::opening::Opening;
-use crate::game::{Color, Game, Point};
+use crate::game::{Color, Game, Point, format_moves};
 use crate::record::{Format, Info, Record};
 use crate::report::diagram;
 
@@ -19,6 +19,15 @@ pub enum Player {
     Engine,
 }
 
+/// What is drawn besides the stones. It outlasts the game.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub weights: bool,
+    pub numbers: bool,
+    pub bar: bool,
+}
+
+#[derive(Clone)]
 pub struct Session {
     pub game: Game,
     /// It stays after its last step, for undoing and saving.
@@ -28,7 +37,7 @@ pub struct Session {
     pub hint: Option<Point>,
     /// Black's, for the current position or else the last one searched.
     pub win_rate: f32,
-    pub shows_weights: bool,
+    pub shows: View,
     /// The answer to the last action.
     pub message: String,
     /// The engine waits.
@@ -40,18 +49,24 @@ pub struct Session {
     pending: Option<Purpose>,
     /// The only existing file that saving may replace.
     saved_as: Option<PathBuf>,
+    /// The moves that were loaded, or last saved.
+    kept: Vec<Point>,
+    /// The game before this one, which undo returns to.
+    previous: Option<Box<Self>>,
 }
 
 impl Session {
     pub fn new(game: Game, players: [Player; 2], level: u8) -> Self {
         Self {
+            kept: game.moves().to_vec(),
+            previous: None,
             game,
             opening: None,
             players,
             level,
             hint: None,
             win_rate: 0.5,
-            shows_weights: false,
+            shows: View { weights: false, numbers: false, bar: true },
             message: String::new(),
             is_paused: false,
             resigned: None,
@@ -61,13 +76,28 @@ impl Session {
         }
     }
 
+    /// With the moves that the record has next, for redo.
+    pub fn followed_by(mut self, moves: Vec<Point>) -> Self {
+        self.kept.extend(&moves);
+        Self { undone: moves.into_iter().rev().collect(), ..self }
+    }
+
+    pub fn has_unsaved_moves(&self) -> bool {
+        !self.kept.starts_with(self.game.moves())
+    }
+
+    /// Of a game that is over; none for a draw.
+    pub fn winner(&self) -> Option<Color> {
+        self.resigned.map(|loser| !loser).or_else(|| self.game.outcome()?.winner())
+    }
+
     /// How the game ended, such as `Black wins`, and the reason.
     pub fn result(&self) -> Option<(String, String)> {
-        let (winner, reason) = match (self.resigned, self.game.outcome()) {
-            (Some(loser), _) => (Some(!loser), format!("{loser} resigned")),
-            (None, outcome) => (outcome?.winner(), diagram::status(&self.game)),
+        let reason = match self.resigned {
+            Some(loser) => format!("{loser} resigned"),
+            None => self.game.outcome().map(|_| diagram::status(&self.game))?,
         };
-        Some((winner.map_or_else(|| "Draw".to_owned(), |winner| format!("{winner} wins")), reason))
+        Some((self.winner().map_or_else(|| "Draw".to_owned(), |winner| format!("{winner} wins")), reason))
     }
 
     pub fn is_engines_turn(&self) -> bool {
@@ -159,17 +189,14 @@ impl Session {
                 }
                 self.play(point)?;
             }
-            Action::New => {
-                let game = Game::new(self.game.rule(), self.game.size());
-                let new = Self::new(game, self.players, self.level).with_opening(self.opening.take());
-                *self = Self { shows_weights: self.shows_weights, ..new };
-                self.restart_opening();
-            }
+            Action::New => self.start_anew(),
             Action::Undo => self.undo()?,
             Action::Redo => self.redo()?,
             Action::Resign => self.resigned = Some(self.actor()),
             Action::Hint => self.pending = Some(Purpose::Hint),
-            Action::Weights => self.shows_weights ^= true,
+            Action::Weights => self.shows.weights ^= true,
+            Action::Numbers => self.shows.numbers ^= true,
+            Action::Bar => self.shows.bar ^= true,
             Action::Switch(color) => {
                 self.players[color.index()] =
                     if self.player(color) == Player::Human { Player::Engine } else { Player::Human };
@@ -181,6 +208,22 @@ impl Session {
             Action::Save(path) => self.save(path)?,
             Action::Quit => {}
         }
+        Ok(())
+    }
+
+    fn start_anew(&mut self) {
+        let game = Game::new(self.game.rule(), self.game.size());
+        let new = Self { shows: self.shows, ..Self::new(game, self.players, self.level) };
+        let mut old = std::mem::replace(self, new);
+        self.opening.clone_from(&old.opening);
+        self.restart_opening();
+        let older = old.previous.take();
+        self.previous = if old.game == self.game { older } else { Some(Box::new(old)) };
+    }
+
+    fn return_to_previous(&mut self) -> Result<()> {
+        let previous = self.previous.take().context("There is nothing to undo")?;
+        *self = Self { shows: self.shows, message: "Back in the game before".to_owned(), ..*previous };
         Ok(())
     }
 
@@ -202,9 +245,6 @@ impl Session {
     fn position_changed(&mut self) {
         self.hint = None;
         self.pending = Some(Purpose::WinRate);
-        if let Some(outcome) = self.game.outcome() {
-            self.win_rate = outcome.winner().map_or(0.5, |winner| f32::from(winner == Color::Black));
-        }
     }
 
     /// Goes back to the last turn of a human. Between engines it goes back one stone, and pauses them.
@@ -215,8 +255,8 @@ impl Session {
             let laid = self.opening.as_ref().map_or(0, |opening| opening.game().moves().len());
             if self.game.moves().len() >= laid + count {
                 self.undone.extend(std::iter::from_fn(|| self.game.undo()).take(count));
-            } else {
-                ensure!(self.undo_choice(), "There is nothing to undo");
+            } else if !self.undo_choice() {
+                return self.return_to_previous();
             }
         }
         self.is_paused = !has_human;
@@ -236,6 +276,27 @@ impl Session {
         }
     }
 
+    fn record(&self) -> Result<Record> {
+        let mut record = Record::from(&self.game);
+        self.opening.iter().try_for_each(|opening| record.set_opening(opening))?;
+        Ok(record)
+    }
+
+    /// A shell command that opens this game again.
+    pub fn resume_command(&self) -> Result<String> {
+        let game = &self.game;
+        let is_plain = game.start() == Game::new(game.rule(), game.size())
+            && game.history().len() == game.moves().len()
+            && self.opening.is_none();
+        if is_plain {
+            let moves = format_moves(game.moves(), "");
+            return Ok(format!("fivefold play {moves} --rule {} --size {}", game.rule(), game.size()));
+        }
+        let mut sgf = Vec::new();
+        self.record()?.write(Format::Sgf, &mut sgf)?;
+        Ok(format!("fivefold play {}", shell_words::quote(&String::from_utf8(sgf)?.replace('\n', ""))))
+    }
+
     fn save(&mut self, path: Option<PathBuf>) -> Result<()> {
         let unused = || {
             (1..=u32::MAX)
@@ -249,8 +310,7 @@ impl Session {
             "{} exists; choose another name",
             path.display()
         );
-        let mut record = Record::from(&self.game);
-        self.opening.iter().try_for_each(|opening| record.set_opening(opening))?;
+        let mut record = self.record()?;
         for (color, player) in Info::PLAYERS.into_iter().zip(self.players) {
             let engine = format!("Fivefold level {}", self.level);
             record.set_info(color, if player == Player::Human { "Human" } else { &engine })?;
@@ -260,6 +320,7 @@ impl Session {
         let without = if lost.is_empty() { String::new() } else { format!(", without {}", lost.join(", ")) };
         self.message = format!("Saved as {}{without}", path.display());
         self.saved_as = Some(path);
+        self.kept = self.game.moves().to_vec();
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ struct Harness {
 impl Harness {
     fn new(rule: Rule, size: &str, players: [Player; 2], moves: &str) -> Self {
         let game = Game::from_moves(rule, size.parse().unwrap(), &points(moves)).unwrap();
-        let focus = Focus { cursor: game.size().centre(), typed: String::new(), has_color: false };
+        let focus = Focus::new(game.size(), false);
         Self { session: Session::new(game, players, 3), focus, area: Rect::new(0, 0, 80, 24) }
     }
 
@@ -218,4 +218,68 @@ fn any_terminal_gets_the_board_or_a_message_and_colour_is_optional() {
         harness.area = Rect::new(0, 0, width, height);
         assert_eq!(harness.screen().contains("too small"), (2..80).contains(&width) || height == 23);
     }
+}
+
+#[test]
+fn a_capital_and_a_digit_are_a_point_whatever_the_key_does() {
+    for column in 'A'..='V' {
+        let mut harness = Harness::new(Rule::Freestyle, "22", HUMANS, "a1");
+        harness.keys("a2\n");
+        assert!(harness.send(&Event::Key(KeyCode::Char(column).into())), "{column}");
+        harness.keys("15\n");
+        let mut clicked = Harness::new(Rule::Freestyle, "22", HUMANS, "a1a2");
+        clicked.keys(&format!("{column}15\n").to_lowercase());
+        assert_eq!((harness.screen(), harness.moves()), (clicked.screen(), clicked.moves()), "{column}");
+        assert_eq!(harness.session.game.moves().len(), 3);
+    }
+    let mut harness = Harness::new(Rule::Freestyle, "22", HUMANS, "");
+    harness.keys("Q");
+    assert!(!harness.send(&Event::Key(KeyCode::Enter.into())));
+}
+
+#[test]
+fn new_and_quit_offer_to_save_and_new_can_be_undone() {
+    let quit = Event::Key(KeyCode::Char('Q').into());
+    let mut harness = Harness::new(Rule::Freestyle, "15", HUMANS, "h8");
+    assert!(!harness.send(&quit), "what was loaded is not lost");
+    harness.keys("i9\n");
+    assert!(harness.send(&quit) && harness.screen().contains("S saves first, Q quits anyway"));
+    harness.send(&Event::Key(KeyCode::Esc.into()));
+    assert!(harness.send(&quit) && !harness.send(&quit));
+
+    harness.keys("N");
+    assert_eq!(harness.moves(), "h8i9");
+    harness.keys("NNN");
+    assert_eq!(harness.moves(), "");
+    harness.keys("U");
+    assert_eq!(harness.session.resume_command().unwrap(), "fivefold play h8i9 --rule freestyle --size 15x15");
+
+    let folder = tempfile::TempDir::new().unwrap();
+    harness.keys(&format!("Nsave {}\n", folder.path().join("missing/a.sgf").display()));
+    assert_eq!(harness.moves(), "h8i9");
+    let file = folder.path().join("a.sgf");
+    harness.keys(&format!("Nsave {}\n", file.display()));
+    assert!(harness.moves().is_empty() && std::fs::read_to_string(file).unwrap().contains(";B[hh];W[ii]"));
+}
+
+#[test]
+fn control_letters_are_not_letters() {
+    let mut harness = Harness::new(Rule::Freestyle, "15", HUMANS, "h8");
+    let before = harness.screen();
+    for letter in ['a', 'l', 'z', 'U', ' '] {
+        for modifiers in [KeyModifiers::CONTROL, KeyModifiers::ALT] {
+            assert!(harness.send(&Event::Key(KeyEvent::new(KeyCode::Char(letter), modifiers))));
+        }
+    }
+    assert_eq!(harness.screen(), before);
+}
+
+#[test]
+fn numbers_and_the_bar_switch_and_a_finished_game_shows_its_result() {
+    let mut harness = Harness::new(Rule::Freestyle, "15", HUMANS, "h9i9");
+    assert!(harness.screen().contains("X(O)") && harness.screen().contains("50%"));
+    harness.keys("ME");
+    assert!(harness.screen().contains("┼ 1 2)") && !harness.screen().contains('%'), "{}", harness.screen());
+    let loaded = Harness::new(Rule::Freestyle, "15", HUMANS, "o1a1o3a2o5a3o7a4o9a5").screen();
+    assert!(loaded.contains("Result: 0-1") && !loaded.contains('%'), "{loaded}");
 }

@@ -1,0 +1,88 @@
+//! What was wrong with a move, in a player's words.
+
+use super::{Engine, ReviewedMove, SolveOptions};
+use crate::eval::heat::point_weights;
+use crate::game::{Game, Move, Outcome, Point};
+use crate::search::Score;
+
+/// For one search of fours. It counts nodes, so that a review repeats.
+const FOURS_NODES: u64 = 100_000;
+
+impl ReviewedMove {
+    /// Fills in the explanation. Where fours win, the lines become those that it speaks of.
+    pub(super) fn explain(&mut self, before: &Game) {
+        let mut after = before.clone();
+        let _ = after.play_move(self.played);
+        let missed = self.missed_win(before);
+        let allowed = self.allowed_loss(&after);
+        let clauses: Vec<_> = missed.into_iter().chain(allowed).collect();
+        self.explanation = Some(if clauses.is_empty() { self.cost(&after) } else { clauses.join(", and ") });
+    }
+
+    fn missed_win(&mut self, before: &Game) -> Option<String> {
+        let Score::Win(plies) = self.best_score else { return None };
+        let by_fours = win_by_fours(before)
+            .filter(|(line, moves)| Move::Place(line[0]) != self.played && 2 * moves - 1 <= plies);
+        let Some((line, moves)) = by_fours else {
+            return Some(format!("misses {}", forced_win(before, &self.best_line, plies.div_ceil(2))));
+        };
+        self.best = line[0].into();
+        self.best_score = Score::Win(2 * moves - 1);
+        self.best_line = line;
+        Some(format!("misses {}", fours(before, &self.best_line, moves)))
+    }
+
+    fn allowed_loss(&mut self, after: &Game) -> Option<String> {
+        if let Some(Outcome::Foul(_, foul)) = after.outcome() {
+            return Some(format!("is forbidden: {foul}"));
+        }
+        if let Some((line, moves)) = win_by_fours(after) {
+            self.refutation = line;
+            if matches!(self.score, Score::Estimate(_)) {
+                self.score = Score::Loss(2 * moves);
+            }
+            return Some(format!("allows {}", fours(after, &self.refutation, moves)));
+        }
+        let Score::Loss(plies) = self.score else { return None };
+        Some(format!("allows {}", forced_win(after, &self.refutation, plies / 2)))
+    }
+
+    /// For a move that proves nothing either way.
+    fn cost(&self, after: &Game) -> String {
+        let points = 100.0 * (self.best_score.win_rate() - self.score.win_rate());
+        let threat = self.refutation.first().and_then(|&reply| {
+            let name = point_weights(after).iter().find(|weighed| weighed.point == reply)?.makes.name()?;
+            let article = if name.starts_with("open") { "an" } else { "a" };
+            Some(format!(", and allows {article} {name} at {reply}"))
+        });
+        format!("gives away {points:.0} points of win rate{}", threat.unwrap_or_default())
+    }
+}
+
+/// The line, and the winner's moves in it.
+fn win_by_fours(game: &Game) -> Option<(Vec<Point>, u32)> {
+    // An engine of its own, since solving frees the table that the review relies on.
+    let win = Engine::new().shortest_win(game, &SolveOptions::new().fours_only().nodes(FOURS_NODES)).ok()?;
+    Some((win.solution.line, win.moves?))
+}
+
+fn fours(game: &Game, line: &[Point], moves: u32) -> String {
+    match line {
+        [five] => format!("five at {five}"),
+        _ => format!("a win by fours in {moves}{}", forbidden_block(game, line)),
+    }
+}
+
+fn forced_win(game: &Game, line: &[Point], moves: u32) -> String {
+    format!("a forced win in {moves}{}", forbidden_block(game, line))
+}
+
+/// A clause for a line that ends in a foul.
+fn forbidden_block(start: &Game, line: &[Point]) -> String {
+    let mut game = start.clone();
+    let _ = line.iter().try_for_each(|&point| game.play(point));
+    match game.outcome() {
+        Some(Outcome::Foul(point, _)) => format!(": {point} is forbidden, so the four cannot be blocked"),
+        _ => String::new(),
+    }
+}
