@@ -1,14 +1,18 @@
 //! Paired matches between any two Gomocup engines, their statistics and their files.
 
 mod archive;
+mod config;
 pub mod openings;
 mod process;
 mod referee;
 pub mod results;
 mod runner;
 pub mod stats;
+mod summary;
 pub mod workers;
 
 pub use archive::Archive;
-pub use referee::{Conditions, EngineConfig};
+pub use config::EngineConfig;
+pub use referee::Conditions;
 pub use runner::{MatchPlan, Pair, run};
+pub use summary::Summary;

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 
 use crate::engine::{Engine, Limits, Score};
 use crate::files;
-use crate::game::{Game, Point, Rule, Size, parse_moves};
+use crate::game::{Color, Game, Point, Rule, Size, parse_moves};
+use crate::record::{self, Reader, Record, Records};
 
 #[derive(Clone, Copy)]
 pub struct Balance {
@@ -22,16 +23,61 @@ impl Balance {
 }
 
 const MAX_TRIES: usize = 20_000;
+/// A library may have millions of variations, and each opening takes a kilobyte.
+const MAX_OPENINGS: usize = 200_000;
 
-/// A move string on each line.
+/// Each game of a file in any form of record, and each variation of a tree.
 pub fn read_file(path: &Path, rule: Rule, size: Size) -> Result<Vec<Game>> {
-    let openings = files::read_lines(path, |line| {
-        let game = Game::from_moves(rule, size, &parse_moves(line)?)?;
-        game.ensure_ongoing()?;
-        Ok(game)
+    let openings = files::read(path, |bytes| {
+        // To the reader of records, a lone point on each line would be one game.
+        let text = record::decode(bytes);
+        let lines: Vec<_> = files::content_lines(&text).collect();
+        if !lines.iter().all(|(line, _)| parse_moves(line).is_ok()) {
+            return read_records(Reader::new().file_name(path).rule(rule).size(size).read(bytes));
+        }
+        let opening = |line| as_opening(&Game::from_moves(rule, size, &parse_moves(line)?)?);
+        lines
+            .into_iter()
+            .map(|(line, number)| opening(line).with_context(|| format!("line {number}")))
+            .collect()
     })?;
     ensure!(!openings.is_empty(), "{} holds no opening", path.display());
     Ok(openings)
+}
+
+fn read_records(records: Records) -> Result<Vec<Game>> {
+    let mut openings = Vec::new();
+    for (record, number) in records.zip(1..) {
+        let mut add = |record: Record| {
+            for end in record.nodes().filter(|node| node.children().next().is_none()) {
+                ensure!(openings.len() < MAX_OPENINGS, "there are more than {MAX_OPENINGS} openings");
+                openings.push(as_opening(&end.game()?)?);
+            }
+            Ok(())
+        };
+        record.map_err(anyhow::Error::from).and_then(&mut add).with_context(|| format!("game {number}"))?;
+    }
+    Ok(openings)
+}
+
+/// The same position, reached by moves in turn: the protocol tells colours by counting stones.
+fn as_opening(game: &Game) -> Result<Game> {
+    game.ensure_ongoing()?;
+    let stones: Vec<_> =
+        game.start().stones().map(|stone| stone.0).chain(game.moves().iter().copied()).collect();
+    let of = |color| stones.iter().copied().filter(move |&point| game.stone(point) == Some(color));
+    let lead = usize::from(game.to_move() == Color::White);
+    ensure!(
+        of(Color::Black).count() == of(Color::White).count() + lead,
+        "these stones do not come from moves in turn, so no engine could tell its colour"
+    );
+    let mut opening = Game::new(game.rule(), game.size());
+    let mut unplayed = Color::BOTH.map(of);
+    while let Some(point) = unplayed[opening.to_move().index()].next() {
+        opening.play(point)?;
+        opening.pardon_foul();
+    }
+    Ok(opening)
 }
 
 /// The `index`th opening of `seed`.

@@ -4,23 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::process::EngineProcess;
+use super::EngineConfig;
+use super::process::{EngineProcess, after_word, quoted};
 use crate::game::{Color, Game, Outcome, Point};
 
 const START_LIMIT: Duration = Duration::from_secs(10);
 /// For a move under a node limit alone, which only a silent engine should exceed.
 const UNTIMED_LIMIT: Duration = Duration::from_secs(60);
 
-pub struct EngineConfig {
-    pub command: String,
-    /// `key value` pairs, sent as `INFO` before each game.
-    pub info: Vec<String>,
-}
-
 pub struct Conditions {
-    pub turn: Option<Duration>,
-    pub clock: Option<Duration>,
-    pub nodes: Option<u64>,
     /// How late a move may be.
     pub grace: Duration,
     /// A game is drawn at this many stones.
@@ -67,18 +59,19 @@ fn play_out(
     let PlayedGame { game, times, .. } = played;
     let mut ready = Vec::new();
     for (player, process) in processes.iter_mut().enumerate() {
-        ready.push(start(process, &engines[player], game, conditions).map_err(|error| (player, error))?);
+        ready.push(start(process, &engines[player], game).map_err(|error| (player, error))?);
     }
     let opening_len = game.moves().len();
     let mut used = [Duration::ZERO; 2];
     while game.outcome().is_none() && game.moves().len() < conditions.draw_at {
         let player = usize::from(game.to_move() != first);
-        let left = conditions.clock.map(|clock| clock.saturating_sub(used[player]));
-        let overrun = conditions.clock.map_or(Duration::ZERO, |clock| used[player].saturating_sub(clock));
-        let limit = left.into_iter().chain(conditions.turn).min().unwrap_or(UNTIMED_LIMIT);
+        let clock = engines[player].clock_after((game.moves().len() - opening_len) / 2);
+        let left = clock.map(|clock| clock.saturating_sub(used[player]));
+        let overrun = clock.map_or(Duration::ZERO, |clock| used[player].saturating_sub(clock));
+        let limit = left.into_iter().chain(engines[player].turn()).min().unwrap_or(UNTIMED_LIMIT);
         let began = Instant::now();
         ready[player].send(&request(game, game.moves().len() < opening_len + 2, left));
-        let reply = ready[player].expect((limit + conditions.grace).saturating_sub(overrun), read_pair);
+        let reply = await_move(ready[player], (limit + conditions.grace).saturating_sub(overrun));
         let took = began.elapsed();
         reply.and_then(|pair| make_move(game, pair)).map_err(|error| (player, error))?;
         used[player] += took;
@@ -91,7 +84,6 @@ fn start<'a>(
     process: &'a mut Option<EngineProcess>,
     engine: &EngineConfig,
     game: &Game,
-    conditions: &Conditions,
 ) -> Result<&'a EngineProcess> {
     let process = match process {
         Some(process) => process,
@@ -101,18 +93,38 @@ fn start<'a>(
     let height = game.size().height();
     let command =
         if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
+    process.discard_output();
     process.send(&[command]);
-    process.expect(START_LIMIT, |line| (line == "OK").then_some(())).context("at START")?;
+    process.expect(START_LIMIT, read_consent).flatten().context("at START")?;
+    let turn = engine.turn().or(engine.clock_after(0)).unwrap_or(UNTIMED_LIMIT);
     let mut info = vec![
         format!("rule {}", game.rule().code()),
-        format!("timeout_turn {}", conditions.turn.or(conditions.clock).unwrap_or(UNTIMED_LIMIT).as_millis()),
-        format!("timeout_match {}", conditions.clock.unwrap_or_default().as_millis()),
+        format!("timeout_turn {}", turn.as_millis()),
+        format!("timeout_match {}", engine.match_ms.unwrap_or(0)),
         "max_memory 367001600".to_owned(),
         "game_type 1".to_owned(),
     ];
-    info.extend(conditions.nodes.map(|nodes| format!("max_node {nodes}")));
+    info.extend((engine.increment_ms > 0).then(|| format!("time_increment {}", engine.increment_ms)));
+    info.extend(engine.nodes.map(|nodes| format!("max_node {nodes}")));
     process.send(&info.iter().chain(&engine.info).map(|pair| format!("INFO {pair}")).collect::<Vec<_>>());
     Ok(process)
+}
+
+fn read_consent(line: &str) -> Option<Result<()>> {
+    if ["ERROR", "UNKNOWN"].iter().any(|word| after_word(word, line).is_some()) {
+        return Some(Err(anyhow!("it answered {}", quoted(line))));
+    }
+    line.eq_ignore_ascii_case("OK").then_some(Ok(()))
+}
+
+/// An engine may suggest its move first, and is then told to play it.
+fn await_move(process: &EngineProcess, limit: Duration) -> Result<(i64, i64)> {
+    process.expect(limit, |line| {
+        if let Some((x, y)) = after_word("SUGGEST", line).and_then(read_pair) {
+            process.send(&[format!("PLAY {x},{y}")]);
+        }
+        read_pair(line)
+    })
 }
 
 fn request(game: &Game, is_first: bool, left: Option<Duration>) -> Vec<String> {

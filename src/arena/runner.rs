@@ -1,14 +1,16 @@
 //! The match runner: pairs of games on several threads, until the last or an SPRT's verdict.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
 
 use super::openings::{self, Balance};
 use super::process::EngineProcess;
-use super::referee::{self, Conditions, EngineConfig, PlayedGame};
-use super::stats::{Sprt, Tally};
-use super::workers;
+use super::referee::{self, Conditions, PlayedGame};
+use super::results::{PairResult, Setting, Total, fingerprint};
+use super::stats::Sprt;
+use super::{EngineConfig, workers};
 use crate::game::{Color, Game, Rule, Size};
 
 pub struct MatchPlan {
@@ -44,8 +46,19 @@ impl Pair {
     }
 }
 
-/// Plays the match, showing each pair to `report` as it ends.
-pub fn run(plan: &MatchPlan, mut report: impl FnMut(&Pair) -> Result<()>) -> Result<Tally> {
+/// Plays the pairs that are not among the `earlier` results, showing each to `report` as it ends.
+pub fn run(
+    plan: &MatchPlan,
+    earlier: &BTreeMap<u64, PairResult>,
+    mut report: impl FnMut(&Pair, &PairResult) -> Result<()>,
+) -> Result<Total> {
+    let mut total = Total::default();
+    earlier.values().for_each(|result| total.add(result));
+    let is_decided = |total: &Total| plan.sprt.is_some_and(|sprt| sprt.verdict(&total.tally).is_some());
+    let missing: Vec<_> = (0..plan.pairs).filter(|index| !earlier.contains_key(index)).collect();
+    if missing.is_empty() || is_decided(&total) {
+        return Ok(total);
+    }
     for engine in &plan.engines {
         // A mistyped command is the user's error, not a forfeit.
         EngineProcess::launch(&engine.command)
@@ -60,18 +73,58 @@ pub fn run(plan: &MatchPlan, mut report: impl FnMut(&Pair) -> Result<()>) -> Res
             Ok(Pair { index, games })
         }
     };
-    let mut tally = Tally::default();
-    workers::run(&(0..plan.pairs).collect::<Vec<_>>(), plan.jobs, new_worker, |pair, bar| {
-        tally.add(pair.half_points());
-        bar.suspend(|| report(&pair))?;
-        bar.set_message(tally.to_string());
-        let is_decided = plan.sprt.is_some_and(|sprt| sprt.verdict(&tally).is_some());
-        Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    let openings = plan.openings_fingerprint();
+    workers::run(&missing, plan.jobs, new_worker, |pair, bar| {
+        let result = plan.result_of(&pair, openings.clone());
+        total.add(&result);
+        bar.suspend(|| report(&pair, &result))?;
+        bar.set_message(total.tally.to_string());
+        Ok(if is_decided(&total) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    Ok(tally)
+    Ok(total)
 }
 
 impl MatchPlan {
+    pub fn setting(&self) -> Setting {
+        let [first, second] = self.engines.clone();
+        Setting {
+            first,
+            second,
+            rule: self.rule.to_string(),
+            size: self.size.to_string(),
+            draw_at: self.conditions.draw_at,
+        }
+    }
+
+    /// Those of `results` that this match would play again, by their index.
+    pub fn own_results(&self, results: Vec<PairResult>) -> BTreeMap<u64, PairResult> {
+        let setting = Some(self.setting());
+        let openings = self.openings_fingerprint();
+        let is_own = |result: &PairResult| {
+            (result.seed, &result.setting, &result.openings) == (self.seed, &setting, &openings)
+                && result.pair < self.pairs
+        };
+        results.into_iter().filter(is_own).map(|result| (result.pair, result)).collect()
+    }
+
+    fn result_of(&self, pair: &Pair, openings: Option<String>) -> PairResult {
+        let offenders = || pair.games.iter().filter_map(|played| Some(played.forfeit.as_ref()?.0));
+        let finished = pair.games.iter().filter(|played| played.forfeit.is_none());
+        PairResult {
+            seed: self.seed,
+            pair: pair.index,
+            half_points: pair.half_points(),
+            forfeits: [0, 1].map(|engine| offenders().filter(|&offender| offender == engine).count() as u64),
+            games: finished.map(|played| fingerprint([&played.game])).collect(),
+            openings,
+            setting: Some(self.setting()),
+        }
+    }
+
+    fn openings_fingerprint(&self) -> Option<String> {
+        (!self.openings.is_empty()).then(|| fingerprint(&self.openings))
+    }
+
     fn opening(&self, index: u64) -> Result<Game> {
         if self.openings.is_empty() {
             return openings::seeded(self.rule, self.size, Balance::FOR_MATCHES, self.seed, index);

@@ -33,26 +33,64 @@ impl Tally {
         self.mean_and_variance(0.0).0
     }
 
-    /// The estimate, then the ends of its 95% interval.
+    /// Games lost, drawn and won.
+    pub fn games(&self) -> [u64; 3] {
+        self.games
+    }
+
+    /// The estimate, then the ends of its 95% interval. A clean score has no finite estimate or outer end.
+    pub fn interval(&self) -> [f64; 3] {
+        let mut mirrored = self.pairs;
+        mirrored.reverse();
+        [self.score(), least_score(self.pairs), 1.0 - least_score(mirrored)].map(elo_of)
+    }
+
+    /// [`Tally::interval`], cut off where a plot ends.
     pub fn elo(&self) -> [f64; 3] {
-        let (mean, variance) = self.mean_and_variance(0.0);
-        let margin = 1.96 * variance.sqrt();
-        [mean, mean - margin, mean + margin].map(elo_of)
+        self.interval().map(|elo| elo.clamp(-1200.0, 1200.0))
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [lost, drawn, won] = self.games;
-        let [elo, low, high] = self.elo();
+        let [elo, low, high] = self.interval();
         let mean = self.score();
         write!(f, "+{won} ={drawn} -{lost}, {:.1}%, Elo {elo:+.0} [{low:+.0}, {high:+.0}]", 100.0 * mean)
     }
 }
 
 fn elo_of(score: f64) -> f64 {
-    let score = score.clamp(0.001, 0.999);
     400.0 * (score / (1.0 - score)).log10()
+}
+
+/// The lower end of the likelihood-ratio interval for the mean score. Half a lost pair is imagined, as in
+/// Jeffreys' interval, since a result that has not yet occurred still may. With many pairs this is the usual
+/// 1.96 standard errors.
+fn least_score(pairs: [u64; 5]) -> f64 {
+    /// Half of chi-squared's 95% point.
+    const LIMIT: f64 = 1.9207;
+    let mut counts = pairs.map(|count| count as f64);
+    counts[0] += 0.5;
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        counts.iter().zip(0..).map(|(count, points)| count * term(f64::from(points) / 4.0)).sum()
+    };
+    // The likeliest distribution of a given mean divides each frequency by 1 + tilt * (score - mean).
+    let is_rejected = |mean: f64| {
+        let slope = |tilt: f64| sum(&|score| (score - mean) / (1.0 + tilt * (score - mean)));
+        let tilt = last_true(1.0 / mean, |tilt| slope(tilt) > 0.0);
+        sum(&|score| (tilt * (score - mean)).ln_1p()) > LIMIT
+    };
+    last_true(sum(&|score| score) / sum(&|_| 1.0), is_rejected)
+}
+
+/// Where `holds` stops being true between 0 and `end`, by bisection.
+fn last_true(end: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    let halve = |(low, high): (f64, f64), _| {
+        let middle = f64::midpoint(low, high);
+        if holds(middle) { (middle, high) } else { (low, middle) }
+    };
+    (0..40).fold((0.0, end), halve).0
 }
 
 /// Tests a gain of `high` Elo against one of `low`, with 5% errors of each kind.
@@ -78,6 +116,10 @@ impl Sprt {
         let ratio = self.log_likelihood_ratio(tally);
         (ratio.abs() >= Self::BOUND).then_some(ratio > 0.0)
     }
+
+    pub fn verdict_name(self, tally: &Tally) -> &'static str {
+        self.verdict(tally).map_or("undecided", |passed| if passed { "passed" } else { "failed" })
+    }
 }
 
 #[cfg(test)]
@@ -93,13 +135,40 @@ mod tests {
     }
 
     #[test]
-    fn error_bars_come_from_pairs() {
-        // Scores of 1 and 1/2, fifty each: 75% with a standard error of 2.5%.
-        assert_eq!(
-            tally(&[([2, 2], 50), ([2, 0], 50)]).to_string(),
-            "+150 =0 -50, 75.0%, Elo +191 [+148, +240]"
+    fn with_many_pairs_the_interval_is_two_standard_errors() {
+        // Scores of 1 and 1/2, 5,000 each: 75% with a standard error of 0.25%.
+        let interval = tally(&[([2, 2], 5000), ([2, 0], 5000)]).interval();
+        for (end, errors) in interval.into_iter().zip([0.0, -1.96, 1.96]) {
+            assert!((end - elo_of(0.75 + errors * 0.0025)).abs() < 0.2, "{interval:?}");
+        }
+    }
+
+    #[test]
+    fn no_interval_has_zero_width_or_a_made_up_end() {
+        let [_, low, high] = tally(&[([2, 0], 50)]).interval();
+        assert!((low + high).abs() < 1e-6 && (15.0..35.0).contains(&high), "{high}");
+        let clean = tally(&[([2, 2], 5)]);
+        assert!((-30.0..60.0).contains(&clean.interval()[1]), "{clean}");
+        assert!(
+            clean.to_string().contains("Elo +inf [") && clean.to_string().ends_with(", +inf]"),
+            "{clean}"
         );
-        assert_eq!(tally(&[([2, 0], 50)]).to_string(), "+50 =0 -50, 50.0%, Elo +0 [+0, +0]");
+        assert!(tally(&[([0, 0], 5)]).to_string().contains("Elo -inf [-inf, "));
+    }
+
+    #[test]
+    fn the_interval_holds_the_true_score_19_times_in_20() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for (pairs, chance) in [(3, 0.5), (5, 0.85), (20, 0.95), (20, 0.6), (100, 0.5)] {
+            let holds = |_: &u32| {
+                let mut tally = Tally::default();
+                (0..pairs).for_each(|_| tally.add([(); 2].map(|()| 2 * usize::from(rng.f64() < chance))));
+                let [_, low, high] = tally.interval();
+                (low..high).contains(&elo_of(chance))
+            };
+            let hits = (0..400).filter(holds).count();
+            assert!(hits >= 372, "{pairs} pairs at {chance}: {hits}");
+        }
     }
 
     #[test]

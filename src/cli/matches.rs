@@ -1,19 +1,29 @@
+use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::elo::Gate;
+use super::batch::write_json;
+use super::elo::{Gate, warn_of_repeats};
+use super::messages::{note, warn};
 use super::options::{BoardOptions, RunOptions, count};
+use crate::arena::results::{self, PairResult, Total};
 use crate::arena::stats::Sprt;
-use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, openings, results};
+use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, Summary, openings};
 use crate::files::{Kind, Outputs};
 use crate::game::Color;
 use crate::report::plain;
 
+const MAX_MS: u64 = u32::MAX as u64;
+
+type BySide = [u64; 2];
+
 #[derive(clap::Args)]
-#[command(after_help = "With no limit given, each side has 4000 ms a game and 1000 ms a move.")]
+#[command(
+    after_help = "With no limit given, each side has 4000 ms a game and 1000 ms a move.\nA limit may be two numbers, such as --nodes 2000,1000: one for each engine."
+)]
 pub struct Args {
     /// The command that starts the first engine; scores are its
     first: String,
@@ -24,18 +34,21 @@ pub struct Args {
     /// Games to play, rounded up to whole pairs
     #[arg(long, default_value_t = 200, value_parser = count())]
     games: u64,
-    /// Move strings such as h8i9j7, one on each line; without it, openings are generated
+    /// Games in any form of record, such as h8i9j7 or offsets on each line; without it, openings are generated
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Time for each move
-    #[arg(long, value_name = "MS")]
-    turn_ms: Option<u32>,
+    #[arg(long, value_name = "MS", value_parser = |text: &str| parse_limits(text, 0, MAX_MS))]
+    turn_ms: Option<BySide>,
     /// Time for each side's whole game
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
-    match_ms: Option<u32>,
+    #[arg(long, value_name = "MS", value_parser = |text: &str| parse_limits(text, 1, MAX_MS))]
+    match_ms: Option<BySide>,
+    /// Time added to that after each move
+    #[arg(long, value_name = "MS", value_parser = |text: &str| parse_limits(text, 0, MAX_MS))]
+    increment_ms: Option<BySide>,
     /// Nodes for each move
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    #[arg(long, value_parser = |text: &str| parse_limits(text, 1, u64::MAX))]
+    nodes: Option<BySide>,
     /// How late a move may be before it forfeits
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     grace_ms: u32,
@@ -54,9 +67,12 @@ pub struct Args {
     /// Save each game in this folder as a .psq file
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
-    /// Add a line for each pair to this file, for `fivefold elo`
+    /// Add a line for each pair to this file, for `fivefold elo`; a rerun plays only the pairs that it lacks
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
+    /// Print the result as one JSON object, on one line
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
@@ -69,61 +85,70 @@ impl Args {
         let append = |path| Outputs::new(&self.openings).append(path, Kind::Results);
         let archive = self.save.as_deref().map(|folder| Archive::open(folder, plan.seed)).transpose()?;
         let mut results_file = self.results.as_deref().map(append).transpose()?;
-        let mut forfeits = [0; 2];
-        let tally = arena::run(&plan, |pair| {
+        let earlier = self.results.as_deref().map(|path| earlier_results(path, &plan)).transpose()?;
+        let total = arena::run(&plan, &earlier.unwrap_or_default(), |pair, result| {
+            if let Some(file) = &mut results_file {
+                file.write_all(result.to_line()?.as_bytes()).context("the results file")?;
+            }
             for first in Color::BOTH {
-                let number = pair.game_number(first);
                 if let Some((offender, why)) = &pair.games[first.index()].forfeit {
-                    forfeits[*offender] += 1;
-                    let which = ["first", "second"][*offender];
-                    writeln!(out, "game {number}: the {which} engine forfeits: {}", plain::line(why))?;
+                    let game = format!("game {}", pair.game_number(first));
+                    let text = format!("the {} engine forfeits: {why}", ["first", "second"][*offender]);
+                    if self.json {
+                        note(&game, &text);
+                    } else {
+                        writeln!(out, "{game}: {}", plain::line(&text))?;
+                    }
                 }
                 if let Some(archive) = &archive {
                     archive.save(&plan, pair, first)?;
                 }
             }
-            if let Some(file) = &mut results_file {
-                file.write_all(results::format_line(plan.seed, pair).as_bytes())?;
-            }
             Ok(())
         })?;
+        self.print(&plan, &total, out)?;
+        warn_of_repeats("the match", &total);
+        self.gate.check(&total.tally)
+    }
+
+    fn print(&self, plan: &MatchPlan, total: &Total, out: &mut impl Write) -> Result<()> {
+        if self.json {
+            return write_json(&Summary::new(Some(&plan.setting()), total, self.sprt), out);
+        }
+        let Total { tally, forfeits, .. } = total;
         writeln!(out, "{} {}: {tally}, forfeits {} and {}", plan.rule, plan.size, forfeits[0], forfeits[1])?;
         if let Some(sprt) = self.sprt {
-            let verdict =
-                sprt.verdict(&tally).map_or("undecided", |passed| if passed { "passed" } else { "failed" });
-            writeln!(
-                out,
-                "SPRT {verdict}: LLR {:.2}, bounds at {:.2} either way",
-                sprt.log_likelihood_ratio(&tally),
-                Sprt::BOUND
-            )?;
+            let verdict = sprt.verdict_name(tally);
+            let ratio = sprt.log_likelihood_ratio(tally);
+            writeln!(out, "SPRT {verdict}: LLR {ratio:.2}, bounds at {:.2} either way", Sprt::BOUND)?;
         }
-        self.gate.check(&tally)
+        Ok(())
     }
 
     fn plan(&self) -> Result<MatchPlan> {
-        let engine = |command: &String, info: &[String]| EngineConfig {
+        let (turn_ms, match_ms) = match (self.turn_ms, self.match_ms, self.nodes) {
+            (None, None, None) => (Some([1000; 2]), Some([4000; 2])),
+            (turn_ms, match_ms, _) => (turn_ms, match_ms),
+        };
+        ensure!(self.increment_ms.is_none() || match_ms.is_some(), "--increment-ms needs --match-ms");
+        let engine = |side: usize, command: &String, info: &[String]| EngineConfig {
             command: command.clone(),
             info: info.iter().map(|pair| pair.replacen('=', " ", 1)).collect(),
-        };
-        let millis = |ms: u32| Duration::from_millis(ms.into());
-        let (turn_ms, match_ms) = match (self.turn_ms, self.match_ms, self.nodes) {
-            (None, None, None) => (Some(1000), Some(4000)),
-            (turn_ms, match_ms, _) => (turn_ms, match_ms),
+            turn_ms: turn_ms.map(|ms| ms[side]),
+            match_ms: match_ms.map(|ms| ms[side]),
+            increment_ms: self.increment_ms.map_or(0, |ms| ms[side]),
+            nodes: self.nodes.map(|nodes| nodes[side]),
         };
         let openings = match &self.openings {
             Some(path) => openings::read_file(path, self.board.rule, self.board.size)?,
             None => Vec::new(),
         };
         Ok(MatchPlan {
-            engines: [engine(&self.first, &self.first_info), engine(&self.second, &self.second_info)],
+            engines: [engine(0, &self.first, &self.first_info), engine(1, &self.second, &self.second_info)],
             rule: self.board.rule,
             size: self.board.size,
             conditions: Conditions {
-                turn: turn_ms.map(millis),
-                clock: match_ms.map(millis),
-                nodes: self.nodes,
-                grace: millis(self.grace_ms),
+                grace: Duration::from_millis(self.grace_ms.into()),
                 draw_at: self.draw_at,
             },
             openings,
@@ -133,6 +158,35 @@ impl Args {
             sprt: self.sprt,
         })
     }
+}
+
+/// The pairs of this match that an earlier run left in the file.
+fn earlier_results(path: &Path, plan: &MatchPlan) -> Result<BTreeMap<u64, PairResult>> {
+    // Standard output may be a file too, which holds more than results.
+    if !path.is_file() || path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev")) {
+        return Ok(BTreeMap::new());
+    }
+    let earlier = plan.own_results(results::read(path, &warn)?);
+    if !earlier.is_empty() {
+        let text = format!("{} of the {} pairs are here already", earlier.len(), plan.pairs);
+        note(&path.display().to_string(), &text);
+    }
+    Ok(earlier)
+}
+
+fn parse_limits(text: &str, least: u64, most: u64) -> Result<BySide> {
+    let (first, second) = text.split_once(',').unwrap_or((text, text));
+    let limits = [first.trim().parse()?, second.trim().parse()?];
+    // "1,000" is a thousand to many people.
+    ensure!(
+        second == "0" || !second.starts_with('0') || first == text,
+        "a comma parts the two engines' limits"
+    );
+    ensure!(
+        limits.iter().all(|limit| (least..=most).contains(limit)),
+        "a limit must be from {least} to {most}"
+    );
+    Ok(limits)
 }
 
 fn parse_sprt(text: &str) -> Result<Sprt> {

@@ -49,7 +49,7 @@ pub fn read_lines<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<V
 }
 
 /// Each line that is neither blank nor a `#` comment, with its number.
-fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+pub fn content_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
     lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
 }
