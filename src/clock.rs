@@ -5,8 +5,44 @@ pub use std::time::Instant;
 
 #[cfg(test)]
 pub use fake::{FakeClock, Instant};
-#[cfg(all(not(test), target_family = "wasm", target_os = "unknown"))]
+#[cfg(fivefold_site)]
+pub use page::Instant;
+#[cfg(all(not(test), not(fivefold_site), target_family = "wasm", target_os = "unknown"))]
 pub use web_time::Instant;
+
+/// The static site imports its clock, which spares its build the tool that `web_time` needs.
+#[cfg(fivefold_site)]
+mod page {
+    use std::ops::Add;
+    use std::time::Duration;
+
+    #[link(wasm_import_module = "page")]
+    unsafe extern "C" {
+        /// Milliseconds since the worker began.
+        safe fn now() -> f64;
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub struct Instant(Duration);
+
+    impl Instant {
+        pub fn now() -> Self {
+            Self(Duration::from_micros((now() * 1000.0) as u64))
+        }
+
+        pub fn elapsed(self) -> Duration {
+            Self::now().0.saturating_sub(self.0)
+        }
+    }
+
+    impl Add<Duration> for Instant {
+        type Output = Self;
+
+        fn add(self, time: Duration) -> Self {
+            Self(self.0 + time)
+        }
+    }
+}
 
 #[cfg(test)]
 mod fake {

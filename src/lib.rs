@@ -66,13 +66,16 @@ mod search;
 
 mod engine;
 
+#[cfg(feature = "web")]
+mod bench;
+
 #[cfg(feature = "cli")]
 mod files;
 
 #[cfg(feature = "cli")]
 mod book;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -80,6 +83,9 @@ mod protocol;
 
 #[cfg(feature = "cli")]
 mod tui;
+
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "cli")]
 mod arena;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const CORE: [&str; 5] = ["threat", "simd", "eval", "solve", "search"];
-const FRONT_ENDS: [&str; 6] = ["book", "report", "protocol", "tui", "arena", "cli"];
+const FRONT_ENDS: [&str; 7] = ["book", "report", "protocol", "tui", "web", "arena", "cli"];
 
 /// In the order of `lib.rs`.
 fn modules() -> Vec<&'static str> {

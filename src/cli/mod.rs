@@ -20,6 +20,7 @@ mod show;
 mod solve;
 mod sources;
 mod verify;
+mod web;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -31,11 +32,13 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "fivefold", version)]
 #[command(after_help = "A point is a column letter and a row number, such as h8.\n\nExamples:\n  \
-    fivefold play\n  fivefold analyze h8i9j7 --lines 3\n  fivefold solve game.sgf --ply 30 --proof proof.sgf\n  \
-    fivefold judge --json games/*.psq")]
+    fivefold web\n  fivefold play\n  fivefold analyze h8i9j7 --lines 3\n  \
+    fivefold solve game.sgf --ply 30 --proof proof.sgf\n  fivefold judge --json games/*.psq")]
 enum Tool {
     /// Play in the terminal, against the engine or another person
     Play(play::Args),
+    /// Study and play on a board in the browser
+    Web(web::Args),
     /// Show the best moves, their win rates and their lines
     Analyze(analyze::Args),
     /// Decide whether the side to move has a forced win
@@ -71,6 +74,7 @@ pub fn tool_main() -> ExitCode {
     let out = &mut io::stdout();
     exit_code(match Tool::parse() {
         Tool::Play(args) => args.run(out),
+        Tool::Web(args) => args.run(out),
         Tool::Analyze(args) => args.run(out),
         Tool::Solve(args) => args.run(out),
         Tool::Verify(args) => args.run(out),

@@ -55,7 +55,7 @@ impl Args {
             progress.0.finish_and_clear();
             let json = json::Review::new(&game, names, &review);
             if let Some(page) = &page {
-                page.write(review_page::render(&game, &json)?.as_bytes())?;
+                page.write(review_page::render(&game, &json).as_bytes())?;
             }
             if let Some(sgf) = &sgf {
                 review_text::annotate(&mut record, &game, &review)?;

@@ -39,6 +39,9 @@ pub use solver::{Solution, SolveOptions, Verdict};
 use storage::Storage;
 
 pub use crate::eval::heat::{PointWeight, point_weights};
+pub use crate::eval::network::embedded::network_file;
+#[cfg(fivefold_site)]
+pub use crate::eval::network::embedded::supply_network;
 use crate::eval::{self, EvalConfig};
 use crate::game::{Game, Rule, Size};
 use crate::search::Tuning;

@@ -1,6 +1,8 @@
 //! Solving a position: what is asked, what comes back, and how the work is shared out.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Engine;
@@ -9,7 +11,7 @@ use super::prover::{Finding, Prover, in_parallel};
 use crate::clock::Instant;
 use crate::game::{Color, Game, GameError, Point};
 use crate::proof::Proof;
-use crate::solve::{Budget, Fours, Outcome};
+use crate::solve::{Budget, Fours, Outcome, Stop};
 use crate::threat::{Position, RuleKind, for_rule};
 
 /// What [`Engine::solve`] decided for the side to move. As text it is `win`, `loss`, `none` or `unknown`.
@@ -62,6 +64,7 @@ pub struct SolveOptions {
     time: Option<Duration>,
     nodes: Option<u64>,
     proof_time: Option<Duration>,
+    stop: Option<Stop>,
 }
 
 impl SolveOptions {
@@ -90,6 +93,14 @@ impl SolveOptions {
         Self { proof_time: Some(time.min(LONGEST)), ..self }
     }
 
+    /// Give up once `should_stop`, which every thread calls often, returns true.
+    pub(crate) fn stop_when(
+        self,
+        should_stop: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self { stop: Some(Stop(Arc::new(should_stop))), ..self }
+    }
+
     fn time_limit(&self) -> Duration {
         self.time.unwrap_or(if self.nodes.is_some() { LONGEST } else { DEFAULT_TIME })
     }
@@ -98,6 +109,7 @@ impl SolveOptions {
     pub(super) fn budget(&self, parts: u32) -> Budget {
         let nodes = self.nodes.unwrap_or(u64::MAX);
         Budget::new(nodes / u64::from(parts), Instant::now() + self.time_limit() / parts)
+            .stopped_by(self.stop.as_ref())
     }
 }
 
@@ -195,7 +207,7 @@ fn conclude<R: RuleKind>(
     };
     if solution.verdict == Verdict::Win {
         let mut proof_budget = match options.proof_time {
-            Some(time) => Budget::new(u64::MAX, Instant::now() + time),
+            Some(time) => Budget::new(u64::MAX, Instant::now() + time).stopped_by(options.stop.as_ref()),
             // Even unasked, a proof that comes quickly gives the best line.
             None => budget.within(&options.budget(SIDE_TASK_SHARE)),
         };

@@ -1,7 +1,6 @@
 //! The tools that measure the engine and make its weights. Every one is seeded.
 
 mod adam;
-pub mod bench;
 pub mod fit;
 pub mod games;
 mod labels;

@@ -2,11 +2,13 @@
 
 mod error;
 mod file;
+mod follow;
 mod pairs;
 mod verify;
 
 use error::Flaw;
 pub use error::VerifyError;
+pub use follow::Next;
 pub use verify::verify;
 
 use crate::game::{Game, Point};

@@ -36,6 +36,8 @@ mod opening;
 mod piskvork;
 mod playok;
 mod property;
+#[cfg(feature = "web")]
+mod raw;
 mod reader;
 mod renlib;
 mod replay;
@@ -57,7 +59,7 @@ pub use node::Node;
 #[cfg(feature = "cli")]
 pub(crate) use reader::EXTENSIONS;
 pub use reader::{Reader, Records};
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 pub(crate) use replay::Fouls;
 pub use tree::NodeId;
 pub use writer::Format;

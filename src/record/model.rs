@@ -196,7 +196,7 @@ impl Record {
     }
 
     /// For a record that states no rule, or one that was overruled.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "web")]
     pub(crate) fn state_rule(&mut self, rule: Rule) {
         self.rule = Some(rule);
     }

@@ -71,9 +71,13 @@ impl<'a> Node<'a> {
     /// # Errors
     /// As [`Record::game`].
     pub fn game(self) -> Result<Game> {
+        self.replayed(Fouls::Lose)
+    }
+
+    pub(crate) fn replayed(self, fouls: Fouls) -> Result<Game> {
         let mut line: Vec<_> = successors(Some(self), |node| node.parent()).collect();
         line.reverse();
-        replay(line.into_iter(), self.record.rule.unwrap_or_default(), Fouls::Lose, &mut Vec::new())
+        replay(line.into_iter(), self.record.rule.unwrap_or_default(), fouls, &mut Vec::new())
     }
 
     pub(super) fn first_child(self) -> Option<Self> {

@@ -41,6 +41,7 @@ pub struct Analysis {
     lines: Vec<Variation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     weights: Option<Vec<Weight>>,
+    #[cfg(feature = "cli")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<super::book::Position>,
     /// In a stream of depths: whether this is the last line for its input.
@@ -64,6 +65,7 @@ impl Analysis {
             lines: analysis.lines.iter().map(|line| Variation::new(game, line)).collect(),
             is_final,
             weights: weights.map(|weights| weights.iter().map(Weight::new).collect()),
+            #[cfg(feature = "cli")]
             book: None,
         }
     }
@@ -343,7 +345,7 @@ impl Review {
 }
 
 #[derive(Serialize)]
-struct ReviewedMove {
+pub struct ReviewedMove {
     number: usize,
     color: &'static str,
     r#move: String,
@@ -358,7 +360,7 @@ struct ReviewedMove {
 }
 
 impl ReviewedMove {
-    fn new(reviewed: &engine::ReviewedMove) -> Self {
+    pub fn new(reviewed: &engine::ReviewedMove) -> Self {
         Self {
             number: reviewed.number,
             color: color_name(reviewed.color),

@@ -1,10 +1,13 @@
 //! What people and programs read: diagrams, SVG, the review page and the JSON shapes. Nothing here does I/O.
 
+pub mod board;
+#[cfg(feature = "cli")]
 pub mod book;
 pub mod diagram;
 pub mod json;
 pub mod opening;
 pub mod plain;
+#[cfg(feature = "cli")]
 pub mod review_page;
 pub mod review_text;
 pub mod svg;

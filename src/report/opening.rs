@@ -91,7 +91,7 @@ pub fn words(choices: &[Choice]) -> String {
     choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(" ")
 }
 
-fn seat_name(seat: Seat) -> &'static str {
+pub fn seat_name(seat: Seat) -> &'static str {
     match seat {
         Seat::First => "first",
         Seat::Second => "second",

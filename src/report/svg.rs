@@ -4,12 +4,8 @@ use std::fmt::Write;
 
 use crate::game::{Color, Game, Move, Outcome, Point, Size};
 
+/// With a red cross on each point forbidden to Black, and a red ring around a foul that was played.
 /// A stone's group carries its move's number as `data-move`.
-pub fn board(game: &Game) -> String {
-    draw(game, "")
-}
-
-/// The same with a red cross on each point forbidden to Black, and a red ring around a foul that was played.
 pub fn board_with_fouls(game: &Game) -> String {
     const STYLE: &str = r##"class="foul" fill="none" stroke="#d00" stroke-width="0.08""##;
     let mut marks = String::new();

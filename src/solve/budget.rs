@@ -1,5 +1,7 @@
 //! When a solver must stop: at a node count, at a time, or once another thread has the answer.
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,12 +10,31 @@ use crate::clock::Instant;
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
 
+/// Says whether the caller has given up. Two are equal only if they are the same one.
+#[derive(Clone)]
+pub struct Stop(pub Arc<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>);
+
+impl PartialEq for Stop {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Stop {}
+
+impl fmt::Debug for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Stop")
+    }
+}
+
 #[derive(Clone)]
 pub struct Budget {
     nodes: u64,
     node_limit: u64,
     deadline: Instant,
     is_cancelled: Arc<AtomicBool>,
+    stop: Option<Stop>,
     next_poll: u64,
     was_interrupted: bool,
 }
@@ -21,17 +42,30 @@ pub struct Budget {
 impl Budget {
     pub fn new(node_limit: u64, deadline: Instant) -> Self {
         let is_cancelled = Arc::default();
-        Self { nodes: 0, node_limit, deadline, is_cancelled, next_poll: 0, was_interrupted: false }
+        Self {
+            nodes: 0,
+            node_limit,
+            deadline,
+            is_cancelled,
+            stop: None,
+            next_poll: 0,
+            was_interrupted: false,
+        }
+    }
+
+    pub fn stopped_by(self, stop: Option<&Stop>) -> Self {
+        Self { stop: stop.cloned(), ..self }
     }
 
     /// Equal parts of what is left, one for each thread. Cancelling one cancels all, but not this.
     pub fn split(&self, count: usize) -> Vec<Self> {
-        vec![Self::new(self.nodes_left() / count as u64, self.deadline); count]
+        vec![Self::new(self.nodes_left() / count as u64, self.deadline).stopped_by(self.stop.as_ref()); count]
     }
 
     /// A new budget, of what is left of both this and `other`.
     pub fn within(&self, other: &Self) -> Self {
         Self::new(self.nodes_left().min(other.nodes_left()), self.deadline.min(other.deadline))
+            .stopped_by(self.stop.as_ref())
     }
 
     pub fn cancel(&self) {
@@ -52,7 +86,9 @@ impl Budget {
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.is_cancelled.load(Relaxed) || Instant::now() >= self.deadline
+        self.is_cancelled.load(Relaxed)
+            || Instant::now() >= self.deadline
+            || self.stop.as_ref().is_some_and(|stop| stop.0())
     }
 
     pub fn is_spent(&mut self) -> bool {

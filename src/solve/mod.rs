@@ -11,7 +11,7 @@ mod tests;
 mod threats;
 mod zone;
 
-pub use budget::Budget;
+pub use budget::{Budget, Stop};
 pub use fours::Fours;
 pub use shortest::{Attacks, Shortest};
 pub use threats::Threats;

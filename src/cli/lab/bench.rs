@@ -2,8 +2,8 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use crate::bench;
 use crate::cli::options::EngineOptions;
-use crate::lab::bench;
 
 #[derive(clap::Args)]
 pub struct Args {

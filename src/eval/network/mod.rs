@@ -12,6 +12,7 @@
 
 mod accumulator;
 mod dense;
+pub mod embedded;
 pub mod features;
 mod file;
 mod head;

@@ -1,6 +1,6 @@
 //! A network's weights, laid out for inference.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
@@ -9,7 +9,7 @@ use super::mixing::Mixer;
 use super::policy::Policy;
 use super::{CHANNELS, Layers, MIXING_HIDDEN, Shape};
 use crate::eval::weights::Weights;
-use crate::game::{Color, Rule};
+use crate::game::Color;
 use crate::memory::HugePageBox;
 
 pub type Row = [i8; CHANNELS];
@@ -57,18 +57,5 @@ impl Network {
 
     pub fn has_mixing(&self) -> bool {
         self.mixer.is_some()
-    }
-
-    pub fn embedded(rule: Rule) -> Arc<Self> {
-        static NETWORKS: [OnceLock<Arc<Network>>; Rule::ALL.len()] =
-            [const { OnceLock::new() }; Rule::ALL.len()];
-        let bytes: &[u8] = match rule {
-            Rule::Freestyle => include_bytes!("../../../weights/freestyle.net"),
-            Rule::Standard => include_bytes!("../../../weights/standard.net"),
-            Rule::Renju => include_bytes!("../../../weights/renju.net"),
-            Rule::Caro6 | Rule::Caro => include_bytes!("../../../weights/caro.net"),
-        };
-        let load = || Arc::new(Self::from_bytes(bytes).expect("a test loads every embedded network"));
-        NETWORKS[rule.index()].get_or_init(load).clone()
     }
 }

@@ -1,0 +1,80 @@
+use std::ffi::OsString;
+use std::io::Write;
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::{Context, Result};
+
+use super::book::BookOption;
+use super::input::Inputs;
+use super::messages::{note, note_doubtful_encoding};
+use super::options::EngineOptions;
+use super::sources::Setting;
+use crate::web::server::{self, Native};
+
+/// A browser keeps what a page stores by its port, so the usual one must stay the same.
+const USUAL_PORT: u16 = 5515;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  fivefold web\n  fivefold web game.sgf --ply 20\n  \
+    fivefold web --rule renju --book mine.db")]
+pub struct Args {
+    /// What to show first: a move string such as h8i9j7, a game or library, or - for stdin
+    #[arg(value_name = "INPUT")]
+    sources: Vec<OsString>,
+    #[command(flatten)]
+    setting: Setting,
+    /// Start after this many moves of the game
+    #[arg(long, value_name = "N", requires = "sources")]
+    ply: Option<usize>,
+    #[command(flatten)]
+    book: BookOption,
+    /// Listen on this port of 127.0.0.1; 0 is any free one [default: 5515, or any if that is taken]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Threads to search with [default: all processors but one]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let mut engine = self.engine.factory()?();
+        let spare_processors = || std::thread::available_parallelism().map_or(1, |count| count.get() - 1);
+        engine.set_threads(self.threads.map_or_else(spare_processors, usize::from));
+        let mut native = Native::new(engine, self.book.open()?);
+        if !self.sources.is_empty() {
+            let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
+            inputs.for_each_of(Some("web"), &mut |name, record| {
+                record.iter().for_each(|record| note_doubtful_encoding(name, record));
+                record.and_then(|record| native.open(&record, self.ply)).with_context(|| name.to_owned())
+            })?;
+        } else if self.setting.rule.is_some() || self.setting.size.is_some() {
+            native.open(&self.setting.empty_record()?, None)?;
+        }
+
+        let listener = listen(self.port)?;
+        let url = format!("http://{}/", listener.local_addr()?);
+        writeln!(out, "{url}")?;
+        out.flush()?;
+        if !self.no_open {
+            // A browser in the terminal would hold the call until it quits.
+            std::thread::spawn(move || {
+                open::that(&url).map_err(|_| note(&url, "no browser opened; go there yourself"))
+            });
+        }
+        Ok(server::serve(&listener, native)?)
+    }
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match port {
+        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}")),
+        None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on 127.0.0.1"),
+    }
+}

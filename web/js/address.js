@@ -1,0 +1,61 @@
+// The address bar holds the position. The tab's history holds the study, so that a reload finds all of it.
+
+import { resume } from "./autosave.js";
+import { call } from "./engine.js";
+import { complain } from "./messages.js";
+import { entries } from "./storage.js";
+import { act, newStudy, on, openStudy, position, study } from "./study.js";
+
+/** @import {Opened} from "./types.js" */
+
+/** Browsers refuse a page that changes its address several times a second for long. */
+const PAUSE_MS = 350;
+
+let isPausing = false;
+
+export function currentLink() {
+  return new URL(`#${position.link}`, location.href).href;
+}
+
+function update() {
+  const isSameStudy = history.state?.study === study.id;
+  if (isSameStudy && (isPausing || location.hash === `#${position.link}`)) return;
+  history.replaceState({ study: study.id }, "", currentLink());
+  isPausing = true;
+  setTimeout(() => {
+    isPausing = false;
+    update();
+  }, PAUSE_MS);
+}
+
+/** @param {string} link What follows the `#`. */
+export async function openLink(link) {
+  /** @type {Opened} */
+  const { record, at } = await call({ do: "link", link }).catch((error) => {
+    throw new Error(`The link cannot be opened: ${error.message}`);
+  });
+  await openStudy(newStudy(record, at));
+}
+
+/** Opens what the address names, and says whether it did. */
+export async function followAddress() {
+  const link = location.hash.slice(1);
+  const id = history.state?.study;
+  if (study && (id === study.id || link === position.link)) return true;
+  try {
+    const stored = await entries().catch(() => []);
+    const latest = stored[0]?.link === link ? stored[0] : undefined;
+    const known = id ? stored.find((entry) => entry.id === id) : latest;
+    if (known) await resume(known);
+    else if (link) await openLink(link);
+    return Boolean(known || link);
+  } catch (error) {
+    complain(error);
+    return false;
+  }
+}
+
+export function initAddress() {
+  on(["position"], update);
+  addEventListener("popstate", () => act(() => followAddress().then(update)));
+}

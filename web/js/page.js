@@ -1,0 +1,72 @@
+// Puts the parts of the page together, and opens the first study.
+
+import { followAddress, initAddress } from "./address.js";
+import { initAutosave, resume } from "./autosave.js";
+import { initOpening, show } from "./dialogs/opening.js";
+import { initSaving } from "./dialogs/saving.js";
+import { initStarting, openEmptyBoard } from "./dialogs/starting.js";
+import { dialog, onClick, setText } from "./dom.js";
+import { initEditing } from "./editing.js";
+import { call, connect } from "./engine.js";
+import { complain } from "./messages.js";
+import { analysis, initAnalysis } from "./modes/analysis.js";
+import { initPlay, playing } from "./modes/play.js";
+import { initReview, reviewing } from "./modes/review.js";
+import { initSetup, settingUp } from "./modes/setup.js";
+import { initSolve, solving } from "./modes/solve.js";
+import { initTabs } from "./modes/tabs.js";
+import { initMoveList } from "./move-list.js";
+import { initNavigation } from "./navigation.js";
+import { initSettings } from "./settings.js";
+import { entries, openStorage } from "./storage.js";
+import { act, study } from "./study.js";
+import { initView } from "./view.js";
+
+/** @import {About, Backend, Opened} from "./types.js" */
+
+/** @param {About} about */
+function init(about) {
+  initStarting(about);
+  initSettings();
+  // The order is that in which they hear of a change: a mode needs the line, and the board needs the mode.
+  initNavigation();
+  initTabs({ analysis, solve: solving, review: reviewing, play: playing, setup: settingUp });
+  initView();
+  initMoveList();
+  initEditing();
+  initAnalysis();
+  initSolve();
+  initReview();
+  initPlay();
+  initSetup();
+  initOpening();
+  initSaving();
+  initAutosave();
+  initAddress();
+  onClick("settings", () => dialog("settings-dialog").showModal());
+  setText("version", about.version);
+}
+
+/** The first of: the address, the command line's input, the latest study, an empty board. */
+async function openFirstStudy() {
+  if (await followAddress()) return;
+  /** @type {(Opened & {id: string}) | null} */
+  const input = await call({ do: "input" });
+  const stored = await entries().catch(() => []);
+  const known = input ? stored.find(({ id }) => id === input.id) : stored[0];
+  if (known) await resume(known).catch(complain);
+  else if (input) await show(input, input.id);
+  if (!study) await openEmptyBoard("freestyle", "15");
+}
+
+/** @param {Backend} backend */
+export function start(backend) {
+  connect(backend);
+  return act(async () => {
+    // Without storage the page still works, and says so at the first change.
+    const [about] = await Promise.all([call({ do: "about" }), openStorage().catch(() => {})]);
+    init(about);
+    await openFirstStudy();
+    document.body.removeAttribute("aria-busy");
+  });
+}

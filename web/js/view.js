@@ -1,0 +1,91 @@
+// The board as the position, the mode and the pointer together make it, with its status line and gauge.
+
+import { Board } from "./board/board.js";
+import { extent } from "./board/geometry.js";
+import { BoardInput } from "./board/input.js";
+import { byId, setText } from "./dom.js";
+import { mode } from "./modes/tabs.js";
+import { numbered, preview, showPreview } from "./preview.js";
+import { isOn } from "./settings.js";
+import { act, on, position, study } from "./study.js";
+import { capital, percent } from "./words.js";
+
+/** @import {Scene} from "./board/board.js" */
+/** @import {Position} from "./types.js" */
+
+const board = new Board();
+/** @type {BoardInput} */
+let input;
+
+/**
+ * A position with nothing of the engine's.
+ * @param {Position} shown
+ * @returns {Scene}
+ */
+export function plainScene({ width, height, stones, last, row, forbidden, labels }) {
+  const look = { numbers: isOn("numbers"), coordinates: isOn("coordinates") };
+  return { size: { width, height }, stones, last, row, forbidden: Object.keys(forbidden), labels, ...look };
+}
+
+function branches() {
+  const turns = study.node.children.flatMap(({ turn }) => (turn && turn[1] !== "pass" ? [turn] : []));
+  return turns.length > 1 ? turns.map(([color, point]) => ({ point, color })) : [];
+}
+
+/** @returns {Scene} */
+function scene() {
+  const { aim } = input;
+  const cursor = aim && aim.by !== "mouse" ? aim.point : null;
+  const line = preview?.moves ?? (aim && mode().lineFrom?.(aim.point));
+  if (line) {
+    const base = preview?.base ?? position;
+    const bare = { numbers: false, forbidden: [], labels: [] };
+    return { ...plainScene(base), ...bare, preview: numbered(line, base.to_move), cursor };
+  }
+  const shown = { ...plainScene(position), branches: branches(), ...mode().marks?.() };
+  const color = mode().nextStone ? mode().nextStone?.() : !position.winner && position.to_move;
+  const isFree = aim && !shown.stones.some((stone) => stone.point === aim.point);
+  return { ...shown, cursor, ghost: isFree && color ? { point: aim.point, color } : null };
+}
+
+/** @param {Scene} shown */
+function describeAim({ stones, forbidden }) {
+  const point = input.aim?.by === "keys" && input.aim.point;
+  const stone = stones.find((each) => each.point === point)?.color;
+  return point ? `${point}, ${stone ?? (forbidden?.includes(point) ? "forbidden" : "empty")}` : "";
+}
+
+function drawGauge() {
+  const { rate } = study.node;
+  const gauge = byId("gauge");
+  // Until the next position has a rate, the bar rests where it was.
+  if (rate !== undefined) gauge.style.setProperty("--rate", String(rate));
+  gauge.classList.toggle("unknown", rate === undefined);
+  gauge.ariaLabel = gauge.title = `Black's win rate: ${rate === undefined ? "not known" : percent(rate)}`;
+}
+
+function draw() {
+  const shown = scene();
+  const [width, height] = extent(shown.size);
+  document.body.style.setProperty("--ratio", String(width / height));
+  document.body.classList.toggle("unrated", mode().hidesRatings?.() ?? false);
+  board.draw(shown);
+  drawGauge();
+  const tapped = input.aim?.by === "touch" && shown.ghost !== null && input.aim.point;
+  setText("status", tapped ? `Tap ${tapped} again to play` : capital(mode().status?.() ?? position.status));
+  byId("turn").className = `disc ${position.winner ?? position.to_move}`;
+  setText("aim", describeAim(shown));
+  setText("title", [position.title, position.opening && `Opening ${position.opening}`].filter(Boolean).join(" · "));
+}
+
+export function initView() {
+  byId("board").append(board.element);
+  input = new BoardInput(byId("board"), board.element, {
+    size: () => position,
+    confirmsTaps: () => isOn("confirm-taps") && study.mode !== "setup",
+    onAim: () => showPreview(null),
+    onChoose: (point) => act(() => mode().choose(point)),
+  });
+  on(["position"], () => input.reset());
+  on(["position", "tree", "ratings", "state", "view"], draw);
+}
