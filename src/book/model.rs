@@ -7,9 +7,10 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::entry::{Entry, FIXED_BYTES, a_ply_earlier, a_ply_later, is_real};
 use super::error::Result;
+use super::format::{self, Form};
 use super::position::{HEAD_BYTES, Key, Position, RULES};
 use super::table::Table;
-use super::{format, text};
+use super::text;
 use crate::engine::Analysis;
 use crate::game::{Game, Point, Rule, Size};
 use crate::record::detect_encoding;
@@ -22,6 +23,7 @@ const SAMPLE_BYTES: usize = 1 << 18;
 
 pub struct Book {
     pub(super) table: Table,
+    form: Form,
     /// The guessed code page of a file that declares none.
     code_page: Option<&'static Encoding>,
     /// Since it was read or saved.
@@ -49,20 +51,20 @@ impl BookMove {
 
 impl Default for Book {
     fn default() -> Self {
-        Self::from_table(Table::default())
+        Self::from_table(Table::default(), Form::default())
     }
 }
 
 impl Book {
     pub fn read(source: impl Read, length: u64) -> Result<Self> {
-        format::read(source, length).map(Self::from_table)
+        format::read(source, length).map(|(table, form)| Self::from_table(table, form))
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        format::write(&self.table, out)
+        format::write(&self.table, self.form, out)
     }
 
-    fn from_table(table: Table) -> Self {
+    fn from_table(table: Table, form: Form) -> Self {
         let declares_utf8 = |(key, value): (&[u8], &[u8])| {
             key == CHARSET_KEY && text_of(value).starts_with(text_of(CHARSET_VALUE))
         };
@@ -81,7 +83,7 @@ impl Book {
             }
             detect_encoding(&sample)
         });
-        Self { table, code_page, is_changed: false }
+        Self { table, form, code_page, is_changed: false }
     }
 
     /// The number of positions.

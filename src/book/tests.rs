@@ -189,6 +189,16 @@ fn what_is_not_understood_survives_and_a_code_page_lasts_until_it_must_go() {
 }
 
 #[test]
+fn a_file_keeps_its_form() {
+    let compressed = saved(&imported(STUDY));
+    let plain = Table::pack(imported(STUDY).table.iter()).unwrap();
+    assert_ne!(compressed, plain);
+    for file in [compressed, plain] {
+        assert_eq!(saved(&read(&file).unwrap()), file);
+    }
+}
+
+#[test]
 fn damage_is_refused_and_nothing_panics() {
     let book = imported(STUDY);
     let mut rng = fastrand::Rng::with_seed(3);

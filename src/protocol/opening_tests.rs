@@ -109,6 +109,18 @@ fn analysis_is_stored_and_a_forced_move_is_played() {
 }
 
 #[test]
+fn a_match_under_soosorv_leaves_the_database_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.db");
+    for (command, is_stored) in [("yxsoosorvstep1", false), ("yxshowforbid", true)] {
+        let input = format!("START 15\nINFO rule 4\nINFO max_node 2000\n{command}\nTURN 7,7\n");
+        let book = BookFile::open_or_new(&path).ok();
+        super::serve(Engine::new(), book, std::io::Cursor::new(input), &mut Vec::new()).unwrap();
+        assert_eq!(path.exists(), is_stored, "{command}");
+    }
+}
+
+#[test]
 fn libraries_and_databases_are_added_and_a_damaged_one_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second, study] = ["a.db", "b.db", "study.sgf"].map(|name| folder.path().join(name));

@@ -86,6 +86,8 @@ fn rule(bits: i64) -> Result<u8, String> {
 pub struct Settings {
     rule_bits: u8,
     pub uses_yixin_commands: bool,
+    /// The host has sent one that a match has no use for, so its searches are a person's analysis.
+    pub is_analysing: bool,
     /// Yixin-Board always sends a node limit, but its users expect the table to last.
     pub keeps_table: bool,
     pub is_against_human: bool,

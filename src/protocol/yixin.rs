@@ -33,10 +33,11 @@ pub enum Yixin {
 
 impl Yixin {
     pub fn asks_for_move(&self) -> bool {
-        matches!(
-            self,
-            Self::Analyze(_) | Self::Balance(..) | Self::Swap2(_) | Self::Request(Request::Soosorv(..), _)
-        )
+        self.is_opening_step() || matches!(self, Self::Analyze(_) | Self::Balance(..))
+    }
+
+    pub fn is_opening_step(&self) -> bool {
+        matches!(self, Self::Swap2(_) | Self::Request(Request::Soosorv(..), _))
     }
 
     /// Reads a command of one line, or the first line of one that is not offered.

@@ -201,7 +201,7 @@ impl<W: Write> Session<'_, W> {
         analysis: &Analysis,
         is_whole: bool,
     ) -> CommandResult {
-        if self.settings.uses_yixin_commands {
+        if self.settings.is_analysing {
             self.write_unasked(|book| book.store(game, analysis, is_whole))?;
         }
         Ok(())

@@ -37,7 +37,7 @@ impl<W: Write> Session<'_, W> {
         let options =
             guidance.options(AnalysisOptions::new().lines(lines).exclude(excluded).varied(is_varied));
         // The GUI's user may be asking for a deeper search than the stored one.
-        let trusts_book = lines == 1 && (guidance.is_settled() || !self.settings.uses_yixin_commands);
+        let trusts_book = lines == 1 && (guidance.is_settled() || !self.settings.is_analysing);
         let mut analysis = self.think(|engine, limits, monitor| {
             let limits = if trusts_book { guidance.limits(limits) } else { limits.clone() };
             let analysis = engine.analyze_with(game, &limits, &options, monitor)?;

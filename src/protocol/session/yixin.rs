@@ -16,6 +16,7 @@ const MAX_HASH_POWER: u32 = 26;
 impl<W: Write> Session<'_, W> {
     pub(super) fn execute_yixin(&mut self, command: Yixin) -> CommandResult {
         self.settings.uses_yixin_commands = true;
+        self.settings.is_analysing |= !command.is_opening_step();
         if command.asks_for_move() {
             self.stones()?.hand_turn_to(Owner::Engine);
         }
