@@ -109,6 +109,20 @@ fn analysis_is_stored_and_a_forced_move_is_played() {
 }
 
 #[test]
+fn offers_are_not_entered_as_a_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let browse = |six| format!("yxquerydatabaseall\n{FOUR}{six}done\nyxquerydatabaseone\n{FOUR}{six}done\n");
+    let script = format!(
+        "INFO max_node 1000\nyxsoosorvstep4 2\n{FOUR}done\n{}board\n7,7,2\ndone\n{}",
+        browse("7,8\n6,8\n"),
+        browse("7,8\n8,8\n")
+    );
+    let mut replies = with_database(&folder.path().join("a.db"), &script);
+    replies.retain(|line| line.starts_with("ONE"));
+    assert_eq!(replies, ["ONE 0 0 0 0", "ONE -1 0 0 0"]);
+}
+
+#[test]
 fn a_match_under_soosorv_leaves_the_database_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.db");

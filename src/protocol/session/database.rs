@@ -18,12 +18,15 @@ use crate::record::Reader;
 use crate::report::plain;
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Database {
     book: Option<SharedBook>,
     is_off: bool,
     is_read_only: bool,
     /// Writing was refused and the host has been told, so only an edit tries again.
     is_refused: bool,
+    /// From a step of Soosorv until play goes on. The GUI lists the offers as if they were moves in turn.
+    pub expects_offers: bool,
 }
 
 impl Database {
@@ -81,8 +84,11 @@ impl<W: Write> Session<'_, W> {
             .iter()
             .flatten()
             .try_for_each(|line| self.output.send(format_args!("MESSAGE DATABASE {line}")))?;
+        // With fewer stones than an opening has, a new game has begun.
+        self.database.expects_offers &= moves.len() >= 3;
+        let is_line = !moves.is_empty() && (moves.len() <= 5 || !self.database.expects_offers);
         // As in Rapfi, playing through a line enters it.
-        if matches!(query, Query::Moves | Query::MovesAndComment) && !moves.is_empty() {
+        if matches!(query, Query::Moves | Query::MovesAndComment) && is_line {
             self.write_unasked(|book| book.edit(&game, |_| {}))?;
         }
         Ok(())

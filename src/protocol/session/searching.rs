@@ -14,6 +14,7 @@ impl<W: Write> Session<'_, W> {
     /// Searches `lines` lines, and plays the best.
     pub(super) fn make_move(&mut self, lines: usize) -> CommandResult {
         let game = self.game_to_play()?;
+        self.database.expects_offers = false;
         let analysis = self.search(&game, lines)?;
         self.stones()?.add(analysis.best, Owner::Engine)?;
         if let Some(foul) = game.foul(analysis.best) {

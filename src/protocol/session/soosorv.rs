@@ -18,6 +18,7 @@ impl<W: Write> Session<'_, W> {
         let empty = Opening::new(OpeningRule::Soosorv8, self.settings.rule(), self.stones()?.size());
         let opening = empty.and_then(|empty| follow(empty, step, count, points));
         let opening = opening.map_err(|why| format!("step {step} of Soosorv: {why}"))?;
+        self.database.expects_offers = true;
         if opening.offers().len() < points.len() - due {
             self.output.send("MESSAGE offers that mirror each other count as one")?;
         }
