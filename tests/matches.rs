@@ -214,3 +214,105 @@ fn an_error_at_start_is_reported_at_once() {
     let report = tool(&["match", refuser, &format!("'{BRAIN}'"), "--games", "2", "--nodes", "1"]);
     assert!(report.contains("forfeits: at START: it answered \"ERROR Only 20x20\"\n"), "{report}");
 }
+
+#[test]
+fn the_engines_make_the_openings_under_an_opening_rule() {
+    let engine = format!("'{BRAIN}'");
+    for (opening_rule, rule, title) in [("swap2", "standard", "Swap2"), ("soosorv8", "renju", "Soosorv-8")] {
+        let folder = TempDir::new().unwrap();
+        let games = path(&folder, "games");
+        let limits = ["--nodes", "1000", "--games", "2", "--draw-at", "9", "--save", &games, "--json"];
+        let report =
+            warned(&[&["match", &engine, &engine, "--opening-rule", opening_rule], &limits[..]].concat());
+        let summary: Value = serde_json::from_str(&report.0).unwrap();
+        assert_eq!([&summary["opening_rule"], &summary["rule"]], [opening_rule, rule]);
+        assert_eq!(summary["forfeits"], json!([0, 0]), "{report:?}");
+        let game = format!("{games}/0-00002.sgf");
+        assert!(fs::read_to_string(&game).unwrap().contains(&format!("RU[{title}]")));
+        assert!(tool(&["opening", &game, "--json"]).contains("\"step\":null"));
+    }
+    assert!(tool_error(&["match", "a", "b", "--opening-rule", "soosorv8", "--size", "8"]).contains("9x9"));
+}
+
+/// An engine that gives the reply of the first pattern that suits the command and its stones, such as `SWAP2BOARD 3`.
+#[cfg(unix)]
+fn scripted(folder: &TempDir, name: &str, cases: &str) -> String {
+    let script = format!(
+        "while read -r word rest; do case $word in
+            START) echo OK; continue;; INFO) continue;; END) exit;; *,*) n=$((n + 1)); continue;;
+            DONE|done) ;; TURN|*step1) asked=$word;; *) asked=$word n=0; continue;;
+        esac; case \"$asked $n\" in {cases};; esac; done"
+    );
+    fs::write(path(folder, name), script).unwrap();
+    format!("sh '{}'", path(folder, name))
+}
+
+#[cfg(unix)]
+#[test]
+fn a_swap_moves_the_names_and_the_points_with_the_colours() {
+    let folder = TempDir::new().unwrap();
+    let games = path(&folder, "games");
+    let opener = "'SWAP2BOARD 0') echo 0,0 0, 5 1,0";
+    let black = "BOARD*) x=2; echo 2,0;; TURN*) x=$((x + 1)); echo $x,0";
+    let white = "BOARD*) y=9; echo 9,9;; TURN*) y=$((y + 2)); echo 9,$y";
+    let swapper = scripted(&folder, "swapper", &format!("{opener};; SWAP2BOARD*) echo SWAP;; {black}"));
+    let stayer = scripted(
+        &folder,
+        "stayer",
+        &format!("{opener};; *D\\ 5) echo 7,7;; SWAP2BOARD*) echo 5,5 14,14;; {white}"),
+    );
+    let report =
+        tool(&["match", &swapper, &stayer, "--opening-rule", "swap2", "--games", "2", "--save", &games]);
+    assert!(report.contains("+2 =0 -0") && report.ends_with("forfeits 0 and 0\n"), "{report}");
+    for (number, swaps) in [(1, "SW[+-]"), (2, "SW[R]")] {
+        let game = fs::read_to_string(format!("{games}/0-0000{number}.sgf")).unwrap();
+        assert!(game.contains(swaps) && game.contains(&format!("PB[{swapper}]")), "{game}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_step_against_the_opening_rule_forfeits() {
+    let folder = TempDir::new().unwrap();
+    let say = |lines: &str| format!("printf 'MESSAGE SOOSORV %s\\n' {lines}");
+    let soosorv = |offers: &str| {
+        let replies = [
+            ("step1", "'MOVE1 7 7' 'MOVE2 7 6' 'MOVE3 7 5'"),
+            ("step2", "'SWAP1 N'"),
+            ("step3", "'MOVE4 6 6 2'"),
+            ("step4", "'SWAP2 Y'"),
+            ("step5", &format!("'MOVE5 1 1' 'MOVE5 REFRESH' {offers} 'MOVE5 DONE'")),
+            ("step6", "'MOVE5C 0 0'"),
+        ];
+        replies.map(|(step, lines)| format!("*{step}*) {}", say(lines))).join(";; ")
+    };
+    let cases = [
+        ("swap2", "*) echo UNKNOWN command".to_owned(), "first", "it answered \"UNKNOWN command\""),
+        ("swap2", "*) echo 1,1 2,2".to_owned(), "first", "it laid 2 stones, not 3"),
+        (
+            "soosorv8",
+            format!("*) {}", say("'MOVE1 seven'")),
+            "first",
+            "it answered \"MESSAGE SOOSORV MOVE1 seven\"",
+        ),
+        ("soosorv8", soosorv("'MOVE5 8 7' 'MOVE5 8 5'"), "second", "i6 mirrors the offer i8"),
+        (
+            "soosorv8",
+            soosorv("'MOVE5 8 7' 'MOVE5 8 6' 'MOVE5 8 7'"),
+            "second",
+            "its answer has 3 choices, not 2",
+        ),
+        (
+            "soosorv8",
+            soosorv("'MOVE5 8 7' 'MOVE5 8 6'"),
+            "first",
+            "a1 is not possible now: White keeps one of i8 i7",
+        ),
+    ];
+    for (rule, replies, offender, reason) in cases {
+        let engine = scripted(&folder, "engine", &replies);
+        let report = tool(&["match", &engine, &engine, "--opening-rule", rule, "--games", "2"]);
+        let expected = format!("game 1: the {offender} engine forfeits: in the opening: {reason}\n");
+        assert!(report.starts_with(&expected) && report.contains("+1 =0 -1"), "{report}");
+    }
+}

@@ -14,11 +14,15 @@ pub struct Archive {
     folder: PathBuf,
     /// The seed, with `.2` and so on if an earlier match of that seed left games here.
     prefix: String,
+    format: Format,
 }
 
 impl Archive {
     /// Makes the folder if need be, and checks that it can be written.
-    pub fn open(folder: &Path, seed: u64) -> Result<Self> {
+    pub fn open(folder: &Path, plan: &MatchPlan) -> Result<Self> {
+        let seed = plan.seed;
+        // Piskvork's files have no room for swaps and offers.
+        let format = if plan.opening_rule.is_some() { Format::Sgf } else { Format::Psq };
         let list = || {
             fs::create_dir_all(folder)?;
             fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<Result<Vec<_>>>()
@@ -31,25 +35,27 @@ impl Archive {
             run += 1;
             prefix = format!("{seed}.{run}-");
         }
-        let archive = Self { folder: folder.to_owned(), prefix };
+        let archive = Self { folder: folder.to_owned(), prefix, format };
         Outputs::default().check(&archive.path(1), Kind::Record)?;
         Ok(archive)
     }
 
-    /// Saves the game in which the first engine played `first`, as Piskvork saves games.
+    /// Saves the game in which the first engine began as `first`.
     pub fn save(&self, plan: &MatchPlan, pair: &Pair, first: Color) -> Result<()> {
         let played = &pair.games[first.index()];
         let mut record = Record::from(&played.game);
-        for (player, engine) in Info::PLAYERS.into_iter().zip([first, !first]) {
+        played.opening.iter().try_for_each(|opening| record.set_opening(opening))?;
+        for (player, engine) in Info::PLAYERS.into_iter().zip([played.first, !played.first]) {
             record.set_info(player, &plan.engines[engine.index()].command)?;
         }
         record.set_result(played.winner.map(GameResult::Win))?;
         record.set_move_times(played.times.iter().map(|time| time.as_millis() as i64))?;
         let output = Outputs::default().check_new(&self.path(pair.game_number(first)), Kind::Record)?;
-        output.write_with(|out| Ok(record.write(Format::Psq, out).map(drop)?))
+        output.write_with(|out| Ok(record.write(self.format, out).map(drop)?))
     }
 
     fn path(&self, number: u64) -> PathBuf {
-        self.folder.join(format!("{}{number:05}.psq", self.prefix))
+        let extension = if self.format == Format::Sgf { "sgf" } else { "psq" };
+        self.folder.join(format!("{}{number:05}.{extension}", self.prefix))
     }
 }

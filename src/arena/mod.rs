@@ -2,7 +2,9 @@
 
 mod archive;
 mod config;
+pub mod opening_steps;
 pub mod openings;
+mod player;
 mod process;
 mod referee;
 pub mod results;

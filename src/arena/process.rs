@@ -46,7 +46,7 @@ impl EngineProcess {
     }
 
     /// The first line that `read` accepts. Others are skipped, as Gomocup's judge does.
-    pub fn expect<T>(&self, limit: Duration, read: impl Fn(&str) -> Option<T>) -> Result<T> {
+    pub fn expect<T>(&self, limit: Duration, mut read: impl FnMut(&str) -> Option<T>) -> Result<T> {
         let began = Instant::now();
         let mut last_error = String::new();
         loop {

@@ -1,16 +1,14 @@
 //! One refereed game between two engines.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
-use super::EngineConfig;
-use super::process::{EngineProcess, after_word, quoted};
+use super::player::{Player, pair};
+use super::process::EngineProcess;
+use super::{EngineConfig, opening_steps};
+use crate::game::opening::{Opening, Seat};
 use crate::game::{Color, Game, Outcome, Point};
-
-const START_LIMIT: Duration = Duration::from_secs(10);
-/// For a move under a node limit alone, which only a silent engine should exceed.
-const UNTIMED_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Conditions {
     /// How late a move may be.
@@ -19,8 +17,17 @@ pub struct Conditions {
     pub draw_at: usize,
 }
 
+pub enum Start {
+    Position(Game),
+    /// The engines take its steps.
+    Opening(Opening),
+}
+
 pub struct PlayedGame {
     pub game: Game,
+    pub opening: Option<Opening>,
+    /// The first engine's colour, after any swaps.
+    pub first: Color,
     /// For each stone; zero in the opening.
     pub times: Vec<Duration>,
     pub winner: Option<Color>,
@@ -28,129 +35,77 @@ pub struct PlayedGame {
     pub forfeit: Option<(usize, String)>,
 }
 
-/// The first engine plays `first`. A process is kept for the next game unless it forfeits.
+/// The engine at fault, and its fault.
+type Forfeit = (usize, anyhow::Error);
+
+/// The first engine begins as `first`. A process is kept for the next game unless it forfeits.
 pub fn play(
     engines: &[EngineConfig; 2],
     processes: &mut [Option<EngineProcess>; 2],
     first: Color,
-    opening: &Game,
+    start: &Start,
     conditions: &Conditions,
 ) -> PlayedGame {
-    let times = vec![Duration::ZERO; opening.moves().len()];
-    let mut played = PlayedGame { game: opening.clone(), times, winner: None, forfeit: None };
-    match play_out(engines, processes, first, &mut played, conditions) {
+    let (game, opening) = match start {
+        Start::Position(game) => (game.clone(), None),
+        Start::Opening(opening) => (opening.game().clone(), Some(opening.clone())),
+    };
+    let times = vec![Duration::ZERO; game.moves().len()];
+    let mut played = PlayedGame { game, opening, first, times, winner: None, forfeit: None };
+    match played.play_out(engines, processes, conditions) {
         Ok(()) => played.winner = played.game.outcome().and_then(Outcome::winner),
         Err((offender, error)) => {
             processes[offender] = None;
-            played.winner = Some(if offender == 0 { !first } else { first });
+            played.winner = Some(if offender == 0 { !played.first } else { played.first });
             played.forfeit = Some((offender, format!("{error:#}")));
         }
     }
     played
 }
 
-fn play_out(
-    engines: &[EngineConfig; 2],
-    processes: &mut [Option<EngineProcess>; 2],
-    first: Color,
-    played: &mut PlayedGame,
-    conditions: &Conditions,
-) -> Result<(), (usize, anyhow::Error)> {
-    let PlayedGame { game, times, .. } = played;
-    let mut ready = Vec::new();
-    for (player, process) in processes.iter_mut().enumerate() {
-        ready.push(start(process, &engines[player], game).map_err(|error| (player, error))?);
-    }
-    let opening_len = game.moves().len();
-    let mut used = [Duration::ZERO; 2];
-    while game.outcome().is_none() && game.moves().len() < conditions.draw_at {
-        let player = usize::from(game.to_move() != first);
-        let clock = engines[player].clock_after((game.moves().len() - opening_len) / 2);
-        let left = clock.map(|clock| clock.saturating_sub(used[player]));
-        let overrun = clock.map_or(Duration::ZERO, |clock| used[player].saturating_sub(clock));
-        let limit = left.into_iter().chain(engines[player].turn()).min().unwrap_or(UNTIMED_LIMIT);
-        let began = Instant::now();
-        ready[player].send(&request(game, game.moves().len() < opening_len + 2, left));
-        let reply = await_move(ready[player], (limit + conditions.grace).saturating_sub(overrun));
-        let took = began.elapsed();
-        reply.and_then(|pair| make_move(game, pair)).map_err(|error| (player, error))?;
-        used[player] += took;
-        times.push(took);
-    }
-    Ok(())
-}
-
-fn start<'a>(
-    process: &'a mut Option<EngineProcess>,
-    engine: &EngineConfig,
-    game: &Game,
-) -> Result<&'a EngineProcess> {
-    let process = match process {
-        Some(process) => process,
-        None => process.insert(EngineProcess::launch(&engine.command)?),
-    };
-    let width = game.size().width();
-    let height = game.size().height();
-    let command =
-        if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
-    process.discard_output();
-    process.send(&[command]);
-    process.expect(START_LIMIT, read_consent).flatten().context("at START")?;
-    let turn = engine.turn().or(engine.clock_after(0)).unwrap_or(UNTIMED_LIMIT);
-    let mut info = vec![
-        format!("rule {}", game.rule().code()),
-        format!("timeout_turn {}", turn.as_millis()),
-        format!("timeout_match {}", engine.match_ms.unwrap_or(0)),
-        "max_memory 367001600".to_owned(),
-        "game_type 1".to_owned(),
-    ];
-    info.extend((engine.increment_ms > 0).then(|| format!("time_increment {}", engine.increment_ms)));
-    info.extend(engine.nodes.map(|nodes| format!("max_node {nodes}")));
-    process.send(&info.iter().chain(&engine.info).map(|pair| format!("INFO {pair}")).collect::<Vec<_>>());
-    Ok(process)
-}
-
-fn read_consent(line: &str) -> Option<Result<()>> {
-    if ["ERROR", "UNKNOWN"].iter().any(|word| after_word(word, line).is_some()) {
-        return Some(Err(anyhow!("it answered {}", quoted(line))));
-    }
-    line.eq_ignore_ascii_case("OK").then_some(Ok(()))
-}
-
-/// An engine may suggest its move first, and is then told to play it.
-fn await_move(process: &EngineProcess, limit: Duration) -> Result<(i64, i64)> {
-    process.expect(limit, |line| {
-        if let Some((x, y)) = after_word("SUGGEST", line).and_then(read_pair) {
-            process.send(&[format!("PLAY {x},{y}")]);
+impl PlayedGame {
+    fn play_out(
+        &mut self,
+        engines: &[EngineConfig; 2],
+        processes: &mut [Option<EngineProcess>; 2],
+        conditions: &Conditions,
+    ) -> Result<(), Forfeit> {
+        let mut players = Vec::new();
+        for (engine, process) in processes.iter_mut().enumerate() {
+            let player = Player::start(process, &engines[engine], &self.game, conditions.grace);
+            players.push(player.map_err(|error| (engine, error))?);
         }
-        read_pair(line)
-    })
-}
-
-fn request(game: &Game, is_first: bool, left: Option<Duration>) -> Vec<String> {
-    let mut lines: Vec<_> =
-        left.map(|left| format!("INFO time_left {}", left.as_millis().max(1))).into_iter().collect();
-    match game.moves().last() {
-        Some(last) if !is_first => lines.push(format!("TURN {},{}", last.x, last.y)),
-        _ => {
-            let field = |point: Point| if game.stone(point) == Some(game.to_move()) { 1 } else { 2 };
-            lines.push("BOARD".to_owned());
-            lines.extend(
-                game.moves().iter().map(|&point| format!("{},{},{}", point.x, point.y, field(point))),
-            );
-            lines.push("DONE".to_owned());
+        self.play_opening(&mut players)?;
+        while self.game.outcome().is_none() && self.game.moves().len() < conditions.draw_at {
+            let engine = usize::from(self.game.to_move() != self.first);
+            let player = &mut players[engine];
+            let before = player.used;
+            let point = player.ask_for_move(&self.game).map_err(|error| (engine, error))?;
+            self.make_move(point, player.used.saturating_sub(before)).map_err(|error| (engine, error))?;
         }
+        Ok(())
     }
-    lines
-}
 
-fn read_pair(line: &str) -> Option<(i64, i64)> {
-    let (x, y) = line.split_once(',')?;
-    x.trim().parse().ok().zip(y.trim().parse().ok())
-}
+    fn play_opening(&mut self, players: &mut [Player]) -> Result<(), Forfeit> {
+        let began_as = self.first;
+        while let Some(opening) = &mut self.opening
+            && let Some((color, _)) = opening.step()
+        {
+            let engine = usize::from(color != self.first);
+            let next_move = opening_steps::take_step(&mut players[engine], opening);
+            self.first = if opening.seat_of(Color::Black) == Seat::First { began_as } else { !began_as };
+            self.game = opening.game().clone();
+            self.times = vec![Duration::ZERO; self.game.moves().len()];
+            if let Some(point) = next_move.context("in the opening").map_err(|error| (engine, error))? {
+                self.make_move(point, Duration::ZERO).map_err(|error| (engine, error))?;
+            }
+        }
+        Ok(())
+    }
 
-fn make_move(game: &mut Game, (x, y): (i64, i64)) -> Result<()> {
-    let (column, row) =
-        u8::try_from(x).ok().zip(u8::try_from(y).ok()).ok_or_else(|| anyhow!("{x},{y} is off the board"))?;
-    game.play(Point::new(column, row)).with_context(|| format!("it played {x},{y}"))
+    fn make_move(&mut self, point: Point, took: Duration) -> Result<()> {
+        self.game.play(point).with_context(|| format!("it played {}", pair(point)))?;
+        self.times.push(took);
+        Ok(())
+    }
 }

@@ -26,13 +26,16 @@ pub struct Setting {
     pub second: EngineConfig,
     pub rule: String,
     pub size: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_rule: Option<String>,
     pub draw_at: usize,
 }
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { first, second, rule, size, draw_at } = self;
-        write!(f, "{rule} {size}, drawn at {draw_at}, {first} against {second}")
+        let Self { first, second, rule, size, opening_rule, draw_at } = self;
+        let opening_rule = opening_rule.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+        write!(f, "{rule} {size}{opening_rule}, drawn at {draw_at}, {first} against {second}")
     }
 }
 

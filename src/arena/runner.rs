@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 
 use super::openings::{self, Balance};
 use super::process::EngineProcess;
-use super::referee::{self, Conditions, PlayedGame};
+use super::referee::{self, Conditions, PlayedGame, Start};
 use super::results::{PairResult, Setting, Total, fingerprint};
 use super::stats::Sprt;
 use super::{EngineConfig, workers};
+use crate::game::opening::{Opening, OpeningRule};
 use crate::game::{Color, Game, Rule, Size};
 
 pub struct MatchPlan {
@@ -20,13 +21,15 @@ pub struct MatchPlan {
     pub conditions: Conditions,
     /// Taken in turn, from one that the seed picks. If there are none, the seed generates them.
     pub openings: Vec<Game>,
+    /// With one, the engines make the openings.
+    pub opening_rule: Option<OpeningRule>,
     pub pairs: u64,
     pub seed: u64,
     pub jobs: usize,
     pub sprt: Option<Sprt>,
 }
 
-/// Two games from one opening: the first engine has Black, then White.
+/// Two games from one opening: the first engine begins as Black, then as White.
 pub struct Pair {
     pub index: u64,
     pub games: [PlayedGame; 2],
@@ -35,12 +38,12 @@ pub struct Pair {
 impl Pair {
     /// The first engine's half points in each game.
     pub fn half_points(&self) -> [usize; 2] {
-        Color::BOTH.map(|color| {
-            self.games[color.index()].winner.map_or(1, |winner| 2 * usize::from(winner == color))
-        })
+        let half_points =
+            |played: &PlayedGame| played.winner.map_or(1, |winner| 2 * usize::from(winner == played.first));
+        self.games.each_ref().map(half_points)
     }
 
-    /// The number in the match, from 1, of the game in which the first engine played `first`.
+    /// The number in the match, from 1, of the game in which the first engine began as `first`.
     pub fn game_number(&self, first: Color) -> u64 {
         2 * self.index + first.index() as u64 + 1
     }
@@ -67,9 +70,9 @@ pub fn run(
     let new_worker = || {
         let mut processes = [None, None];
         move |&index: &u64| {
-            let opening = plan.opening(index)?;
+            let start = plan.start(index)?;
             let games = Color::BOTH
-                .map(|first| referee::play(&plan.engines, &mut processes, first, &opening, &plan.conditions));
+                .map(|first| referee::play(&plan.engines, &mut processes, first, &start, &plan.conditions));
             Ok(Pair { index, games })
         }
     };
@@ -92,6 +95,7 @@ impl MatchPlan {
             second,
             rule: self.rule.to_string(),
             size: self.size.to_string(),
+            opening_rule: self.opening_rule.map(|rule| rule.to_string()),
             draw_at: self.conditions.draw_at,
         }
     }
@@ -123,6 +127,13 @@ impl MatchPlan {
 
     fn openings_fingerprint(&self) -> Option<String> {
         (!self.openings.is_empty()).then(|| fingerprint(&self.openings))
+    }
+
+    fn start(&self, index: u64) -> Result<Start> {
+        Ok(match self.opening_rule {
+            Some(rule) => Start::Opening(Opening::new(rule, self.rule, self.size)?),
+            None => Start::Position(self.opening(index)?),
+        })
     }
 
     fn opening(&self, index: u64) -> Result<Game> {

@@ -8,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::batch::write_json;
 use super::elo::{Gate, warn_of_repeats};
 use super::messages::{note, warn};
-use super::options::{BoardOptions, RunOptions, count};
+use super::options::{RunOptions, count};
 use crate::arena::results::{self, PairResult, Total};
 use crate::arena::stats::Sprt;
-use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, Summary, openings};
+use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, Summary, opening_steps, openings};
 use crate::files::{Kind, Outputs};
-use crate::game::Color;
+use crate::game::opening::{Opening, OpeningRule};
+use crate::game::{Color, Rule, Size};
 use crate::report::plain;
 
 const MAX_MS: u64 = u32::MAX as u64;
@@ -29,8 +30,15 @@ pub struct Args {
     first: String,
     /// The command that starts the second
     second: String,
-    #[command(flatten)]
-    board: BoardOptions,
+    /// freestyle, standard, renju, caro (Gomocup's 9) or caro6 (its 8) [default: freestyle, or the opening rule's]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// A side from 5 to 22, or two such as 22x9
+    #[arg(long, default_value = "15")]
+    size: Size,
+    /// swap2 or soosorv8: the engines make the openings, and each opens one game of a pair
+    #[arg(long, value_name = "R", value_parser = parse_opening_rule, conflicts_with = "openings")]
+    opening_rule: Option<OpeningRule>,
     /// Games to play, rounded up to whole pairs
     #[arg(long, default_value_t = 200, value_parser = count())]
     games: u64,
@@ -64,7 +72,7 @@ pub struct Args {
     /// Stop once a gain of HIGH Elo is told from one of LOW
     #[arg(long, value_name = "LOW,HIGH", value_parser = parse_sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// Save each game in this folder as a .psq file
+    /// Save each game in this folder as a .psq file, or under an opening rule as SGF
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
     /// Add a line for each pair to this file, for `fivefold elo`; a rerun plays only the pairs that it lacks
@@ -83,7 +91,7 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let plan = self.plan()?;
         let append = |path| Outputs::new(&self.openings).append(path, Kind::Results);
-        let archive = self.save.as_deref().map(|folder| Archive::open(folder, plan.seed)).transpose()?;
+        let archive = self.save.as_deref().map(|folder| Archive::open(folder, &plan)).transpose()?;
         let mut results_file = self.results.as_deref().map(append).transpose()?;
         let earlier = self.results.as_deref().map(|path| earlier_results(path, &plan)).transpose()?;
         let total = arena::run(&plan, &earlier.unwrap_or_default(), |pair, result| {
@@ -139,19 +147,24 @@ impl Args {
             increment_ms: self.increment_ms.map_or(0, |ms| ms[side]),
             nodes: self.nodes.map(|nodes| nodes[side]),
         };
+        let rule = self.rule.or(self.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default();
+        if let Some(opening_rule) = self.opening_rule {
+            Opening::new(opening_rule, rule, self.size)?;
+        }
         let openings = match &self.openings {
-            Some(path) => openings::read_file(path, self.board.rule, self.board.size)?,
+            Some(path) => openings::read_file(path, rule, self.size)?,
             None => Vec::new(),
         };
         Ok(MatchPlan {
             engines: [engine(0, &self.first, &self.first_info), engine(1, &self.second, &self.second_info)],
-            rule: self.board.rule,
-            size: self.board.size,
+            rule,
+            size: self.size,
             conditions: Conditions {
                 grace: Duration::from_millis(self.grace_ms.into()),
                 draw_at: self.draw_at,
             },
             openings,
+            opening_rule: self.opening_rule,
             pairs: self.games.div_ceil(2),
             seed: self.run.seed,
             jobs: self.run.jobs(),
@@ -187,6 +200,11 @@ fn parse_limits(text: &str, least: u64, most: u64) -> Result<BySide> {
         "a limit must be from {least} to {most}"
     );
     Ok(limits)
+}
+
+fn parse_opening_rule(text: &str) -> Result<OpeningRule> {
+    let rule = text.parse().ok().filter(|rule| opening_steps::RULES.contains(rule));
+    rule.context("engines have a protocol only for swap2 and soosorv8")
 }
 
 fn parse_sprt(text: &str) -> Result<Sprt> {

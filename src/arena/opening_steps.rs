@@ -1,0 +1,97 @@
+//! The steps of the two opening rules that have a protocol: Gomocup's Swap2, and Yixin-Board's Soosorv-8.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::player::{Player, pair, read_points};
+use super::process::{after_word, quoted};
+use crate::game::opening::{Choice, Opening, OpeningRule, Step};
+use crate::game::{Color, Point};
+
+pub const RULES: [OpeningRule; 2] = [OpeningRule::Swap2, OpeningRule::Soosorv8];
+
+/// Has `player` take the step that is due. In Swap2, whoever picks White also gives the next move.
+pub fn take_step(player: &mut Player, opening: &mut Opening) -> Result<Option<Point>> {
+    let (color, step) = opening.step().context("the opening is over")?;
+    let (choices, next_move) = match opening.rule() {
+        OpeningRule::Swap2 => swap2(player, opening, color, step)?,
+        _ => (soosorv(player, opening, step)?, None),
+    };
+    choices.into_iter().try_for_each(|choice| opening.choose(choice))?;
+    Ok(next_move)
+}
+
+fn swap2(
+    player: &mut Player,
+    opening: &Opening,
+    color: Color,
+    step: Step,
+) -> Result<(Vec<Choice>, Option<Point>)> {
+    let read = |line: &str| {
+        if line.eq_ignore_ascii_case("SWAP") {
+            return Some(Ok(Vec::new()));
+        }
+        unknown_command(line).or_else(|| read_points(line))
+    };
+    let stones = player.ask(block("SWAP2BOARD", opening, "DONE"), read).flatten()?;
+    let pick = |wanted: Color| vec![if wanted == color { Choice::Stay } else { Choice::Swap }];
+    Ok(match (step, &stones[..]) {
+        (Step::Place(_), [_, _, _]) => (stones.into_iter().map(Choice::Point).collect(), None),
+        (Step::Place(_), _) => bail!("it laid {} stones, not 3", stones.len()),
+        (_, []) => (pick(Color::Black), None),
+        (_, &[next_move]) => (pick(Color::White), Some(next_move)),
+        (Step::SwapOrAddTwo, &[fourth, fifth]) => (vec![Choice::AddTwo, fourth.into(), fifth.into()], None),
+        _ => bail!("it answered with {} stones", stones.len()),
+    })
+}
+
+fn soosorv(player: &mut Player, opening: &Opening, step: Step) -> Result<Vec<Choice>> {
+    let count = opening.offer_count().unwrap_or(0);
+    // The request, the words that its last line of reply starts with, and the number of choices in the reply.
+    let (request, last, due) = match (step, opening.game().moves().len()) {
+        (Step::Place(_), 0) => (vec!["yxsoosorvstep1".to_owned()], "MOVE3", 3),
+        (Step::Swap, 3) => (block("yxsoosorvstep2", opening, "done"), "SWAP1", 1),
+        (Step::Place(_), _) => (block("yxsoosorvstep3", opening, "done"), "MOVE4", 2),
+        (Step::Swap, _) => (block(&format!("yxsoosorvstep4 {count}"), opening, "done"), "SWAP2", 1),
+        (Step::Offer, _) => (block(&format!("yxsoosorvstep5 {count}"), opening, "done"), "MOVE5 DONE", count),
+        _ => (block("yxsoosorvstep6", opening, "done"), "MOVE5C", 1),
+    };
+    let mut choices = Vec::new();
+    let read = |line: &str| {
+        let Some(reply) = after_word("MESSAGE SOOSORV ", line) else { return unknown_command(line) };
+        if read_soosorv(&reply.to_ascii_uppercase(), &mut choices).is_none() {
+            return Some(Err(anyhow!("it answered {}", quoted(line))));
+        }
+        after_word(last, reply).map(|_| Ok(()))
+    };
+    player.ask(request, read).flatten()?;
+    ensure!(choices.len() == due, "its answer has {} choices, not {due}", choices.len());
+    Ok(choices)
+}
+
+/// Adds the choices of one line. `None` if the protocol has no such line.
+fn read_soosorv(reply: &str, choices: &mut Vec<Choice>) -> Option<()> {
+    let point = |x: &str, y: &str| Some(Choice::Point(Point::new(x.parse().ok()?, y.parse().ok()?)));
+    match reply.split_whitespace().collect::<Vec<_>>()[..] {
+        ["SWAP1" | "SWAP2", "Y" | "YES"] => choices.push(Choice::Swap),
+        ["SWAP1" | "SWAP2", "N" | "NO"] => choices.push(Choice::Stay),
+        ["MOVE1" | "MOVE2" | "MOVE3" | "MOVE5" | "MOVE5C", x, y] => choices.push(point(x, y)?),
+        ["MOVE4", x, y, count] => choices.extend([point(x, y)?, Choice::Declare(count.parse().ok()?)]),
+        // An engine may show its offers again and again while it searches.
+        ["MOVE5", "REFRESH"] => choices.clear(),
+        ["MOVE5", "DONE"] => {}
+        _ => return None,
+    }
+    Some(())
+}
+
+/// A command with the stones and offers so far.
+fn block(command: &str, opening: &Opening, end: &str) -> Vec<String> {
+    let points = opening.game().moves().iter().chain(opening.offers()).copied().map(pair);
+    [command.to_owned()].into_iter().chain(points).chain([end.to_owned()]).collect()
+}
+
+/// Most engines lack these commands, and need not be waited for.
+fn unknown_command<T>(line: &str) -> Option<Result<T>> {
+    let is_unknown = ["UNKNOWN", "ERROR UNKNOWN"].iter().any(|word| after_word(word, line).is_some());
+    is_unknown.then(|| Err(anyhow!("it answered {}", quoted(line))))
+}
