@@ -65,6 +65,10 @@ impl Effort<'_> {
         let mut names = HashSet::new();
         let mut starts = self.shuffled(continuations(opening));
         starts.retain(|start| names.insert(OpeningName::of(start)));
+        if rule == OpeningRule::Rif {
+            // Two offers cannot level a strong opening, and a short step weighs only the first candidates.
+            starts.sort_by_cached_key(|start| self.imbalance(start).unwrap_or(i32::MAX));
+        }
         let laid = opening.game().moves().len();
         let candidates = starts.iter().map(|start| start.moves()[laid..].to_vec()).collect();
         let mut rated =
@@ -88,6 +92,11 @@ impl Effort<'_> {
             rated.iter_mut().for_each(|each| each.declared = each.declared.or(Some(2)));
         }
         rated
+    }
+
+    /// How far from level the shortest search finds a position, if there is time for one.
+    fn imbalance(&mut self, game: &Game) -> Option<i32> {
+        if self.is_over() { None } else { Some(self.score(game, 0)?.to_raw().abs()) }
     }
 
     /// The strongest if the number of offers is settled. Otherwise a swap follows, so the most level.

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::*;
@@ -85,19 +85,33 @@ fn opening_choices_beat_random_ones() {
     }
 }
 
+/// Returns how often it laid each opening.
+fn check_known_wins(nodes: u64, seeds: u64) -> BTreeMap<String, u64> {
+    for words in ["h8 h9 i9", "h8 i9 i7"] {
+        assert_eq!(advice(OpeningRule::Rif, words, nodes).choices, [Choice::Swap], "{words}");
+    }
+    let mut laid = BTreeMap::new();
+    for seed in 0..seeds {
+        let mut opening = start(OpeningRule::Rif);
+        let advice = seeded(seed).advise(&opening, &Limits::new().nodes(nodes), &mut || false).unwrap();
+        advice.choices.into_iter().for_each(|choice| opening.choose(choice).unwrap());
+        *laid.entry(OpeningName::of(opening.game()).unwrap().to_string()).or_default() += 1;
+    }
+    assert!(!laid.contains_key("D4") && !laid.contains_key("I7"), "{laid:?}");
+    laid
+}
+
 #[test]
 fn under_rif_it_takes_black_in_the_known_wins_and_never_lays_them() {
-    for words in ["h8 h9 i9", "h8 i9 i7"] {
-        assert_eq!(advice(OpeningRule::Rif, words, 100_000).choices, [Choice::Swap], "{words}");
+    check_known_wins(5000, 24);
+}
+
+#[test]
+#[ignore = "a measurement for docs/openings.md"]
+fn the_known_wins_are_told_at_any_effort() {
+    for nodes in [1000, 10_000, 100_000] {
+        println!("{nodes} nodes: {:?}", check_known_wins(nodes, 100));
     }
-    let lay = |seed| {
-        let mut opening = start(OpeningRule::Rif);
-        let advice = seeded(seed).advise(&opening, &Limits::new().nodes(30_000), &mut || false).unwrap();
-        advice.choices.into_iter().for_each(|choice| opening.choose(choice).unwrap());
-        OpeningName::of(opening.game()).unwrap().to_string()
-    };
-    let laid: BTreeSet<_> = (0..16).map(lay).collect();
-    assert!(laid.len() > 1 && !laid.contains("D4") && !laid.contains("I7"), "{laid:?}");
 }
 
 #[test]
