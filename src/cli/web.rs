@@ -9,6 +9,7 @@ use super::input::Inputs;
 use super::messages::{note, note_doubtful_encoding};
 use super::options::EngineOptions;
 use super::sources::Setting;
+use crate::book::Book;
 use crate::web::server::{self, Native};
 
 /// A browser keeps what a page stores by its port, so the usual one must stay the same.
@@ -42,11 +43,19 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
+    pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         let mut engine = self.engine.factory()?();
         let spare_processors = || std::thread::available_parallelism().map_or(1, |count| count.get() - 1);
         engine.set_threads(self.threads.map_or_else(spare_processors, usize::from));
-        let mut native = Native::new(engine, self.book.open()?);
+        let book = self.book.open()?;
+        // On another board than its own, a database would seem to be empty.
+        if let Some((rule, size)) =
+            book.as_ref().and_then(Book::usual_board).filter(|_| self.sources.is_empty())
+        {
+            self.setting.rule.get_or_insert(rule);
+            self.setting.size.get_or_insert(size);
+        }
+        let mut native = Native::new(engine, book);
         if !self.sources.is_empty() {
             let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
             inputs.for_each_of(Some("web"), &mut |name, record| {

@@ -11,6 +11,9 @@ import { count, ruleTitle } from "./words.js";
 
 /** After a reload, the page before may hold its lock for a moment. */
 const LOCK_WAIT_MS = 500;
+/** A record that takes longer than this to store waits for a pause in the edits. */
+const SLOW_MS = 10;
+const PAUSE_MS = 700;
 
 /** @type {WeakSet<Tree>} Those that are stored as they are. */
 const storedTrees = new WeakSet();
@@ -20,6 +23,8 @@ const everStored = new WeakSet();
 const held = new Map();
 let hasNewRatings = false;
 let isDue = false;
+let isSlow = false;
+let timer = 0;
 let hasWarned = false;
 
 /**
@@ -79,15 +84,18 @@ function store() {
   if (withRecord) hasNewRatings = false;
   storedTrees.add(tree);
   everStored.add(tree);
+  const before = performance.now();
   save(study, { title: describe(), link: position.link, withRecord }).catch((error) => {
     storedTrees.delete(tree);
     warn(error);
   });
+  if (withRecord) isSlow = performance.now() - before > SLOW_MS;
 }
 
 /** Changes that come together are stored together. */
 function storeSoon() {
-  if (!isDue) setTimeout(() => isDue && store());
+  clearTimeout(timer);
+  timer = setTimeout(() => isDue && store(), isSlow && !storedTrees.has(study.tree) ? PAUSE_MS : 0);
   isDue = true;
 }
 

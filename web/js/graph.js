@@ -1,6 +1,6 @@
 // Black's win rate along a line of play, to click or drag through.
 
-import { fill, html, svg } from "./dom.js";
+import { fill, svg } from "./dom.js";
 import { percent } from "./words.js";
 
 /** @typedef {{rate?: number | undefined, remark?: string | null | undefined}} Sample */
@@ -49,7 +49,7 @@ export class Graph {
       svg("path", { class: "now", d: `M${(100 * current) / this.#steps} 0V100` }),
       ...rated.map(({ x, y, remark }) => remark && svg("path", { class: "remark", d: `M${x} ${y}h0.001` })),
     );
-    fill(this.#element, plot, html("span", {}, "Black ahead"), html("span", {}, "White ahead"));
+    fill(this.#element, plot);
 
     const rate = samples[current]?.rate;
     this.#element.ariaValueMax = String(samples.length - 1);

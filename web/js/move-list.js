@@ -11,7 +11,7 @@ import { REMARK_SIGNS } from "./words.js";
 const SMALL_TREE = 250;
 /** Of a variation that is not entered. */
 const FOLDED_MOVES = 3;
-const COMMENT_CHARS = 140;
+const COMMENT_CHARS = 48;
 
 /** @type {WeakMap<EventTarget, TreeNode>} */
 const nodeOf = new WeakMap();

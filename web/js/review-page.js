@@ -16,7 +16,7 @@ import { blackRate, capital, criticism, percent, REMARK_SIGNS } from "./words.js
  */
 const { review, board: last } = JSON.parse(byId("review").textContent ?? "");
 const { moves } = review;
-const reviewBoard = new Board();
+const reviewBoard = new Board(byId("board"));
 const reviewGraph = new Graph(byId("graph"), showMove);
 let shownMove = 0;
 
@@ -42,7 +42,7 @@ function showMove(number) {
   shownMove = Math.min(Math.max(number, 0), moves.length);
   const move = moves[shownMove - 1];
   reviewBoard.draw({
-    size: last,
+    size: { width: last.width, height: last.height },
     stones: last.stones.filter((stone) => (stone.number ?? 0) <= shownMove),
     numbers: true,
     last: move?.move,
@@ -75,6 +75,5 @@ document.title = `${review.black || "Black"} – ${review.white || "White"}`;
 setText("players", document.title);
 setText("title", `${capital(review.status)}; reviewed under ${review.rule}`);
 document.body.style.setProperty("--ratio", String(extent(last)[0] / extent(last)[1]));
-byId("board").append(reviewBoard.element);
 fill(byId("remarks"), ...moves.map(moveItem));
 showMove(review.losing_move?.number ?? moves.length);

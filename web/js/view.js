@@ -13,7 +13,7 @@ import { capital, percent } from "./words.js";
 /** @import {Scene} from "./board/board.js" */
 /** @import {Position} from "./types.js" */
 
-const board = new Board();
+const board = new Board(byId("board"));
 /** @type {BoardInput} */
 let input;
 
@@ -79,7 +79,6 @@ function draw() {
 }
 
 export function initView() {
-  byId("board").append(board.element);
   input = new BoardInput(byId("board"), board.element, {
     size: () => position,
     confirmsTaps: () => isOn("confirm-taps") && study.mode !== "setup",

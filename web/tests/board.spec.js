@@ -23,15 +23,16 @@ test("stones, fouls and the winning row, under any rule and size", async ({ play
 });
 
 test("live analysis, its previews and its graph", async ({ player, page }) => {
-  await player.visit("moves=h8i9j7", { engine: true });
+  await player.visit("moves=c3m13d12", { engine: true });
   await expect(player.marks(".badge:has(text)")).toHaveCount(3);
   await expect(page.locator("#graph .curve")).toHaveAttribute("points", /^(\S+ ){3}\S+$/);
+  await expect(page.locator("#search-details")).toHaveText(/Depth ([4-9]|\d\d)/);
   await player.press("Pause");
   const line = await page.locator("#candidates .line").first().getByRole("button").allTextContents();
   await page.mouse.move(...(await player.spot(line[0])));
   await player.sees(".preview", line.join(" "));
   await page.locator("#candidates").getByRole("button").nth(1).click();
-  await player.sees(".stone", `h8 i9 j7 ${line[0]} ${line[1]}`);
+  await player.sees(".stone", `c3 m13 d12 ${line[0]} ${line[1]}`);
   await page.locator("#graph").click({ position: { x: 2, y: 10 } });
   await player.sees(".stone", "");
 

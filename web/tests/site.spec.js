@@ -6,7 +6,7 @@ test("the static site analyses, plays offline, and searches as the native engine
   const site = await hostSite();
   player.url = site.url;
   try {
-    await player.visit("rule=renju&moves=h8i9j7", { engine: true });
+    await player.visit("rule=renju&moves=c3m13d12", { engine: true });
     await expect(player.marks(".badge:has(text)")).toHaveCount(3);
     await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     const first = site.requested.slice(0, site.requested.indexOf("service-worker.js"));

@@ -30,7 +30,10 @@ export class Player {
   /** Live analysis is off unless asked for, since it would take the processor from the test. */
   async visit(link = "", { engine = false } = {}) {
     await this.page.addInitScript((on) => {
-      localStorage["fivefold-settings"] ??= JSON.stringify({ version: 1, values: { engine: on } });
+      localStorage["fivefold-settings"] ??= JSON.stringify({
+        version: 1,
+        values: { engine: on, "search-seconds": "0" },
+      });
     }, engine);
     await this.page.goto(this.url + (link && `#v=1&${link}`));
     await this.ready();
@@ -47,7 +50,7 @@ export class Player {
 
   /** A little off the point, as a hand would be. */
   spot(point) {
-    return this.page.locator("#board svg").evaluate((svg, name) => {
+    return this.page.locator("#board svg:last-child").evaluate((svg, name) => {
       const x = 95 + 100 * (name.charCodeAt(0) - 97) + 30;
       const y = svg.viewBox.baseVal.height - 95 - 100 * (name.slice(1) - 1) - 25;
       const spot = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());

@@ -39,17 +39,30 @@ import { paints, wood } from "./wood.js";
  * @property {string | null} [cursor]
  */
 
+const LETTERING = { "font-family": "Inter, system-ui, sans-serif", "text-anchor": "middle" };
+
 export class Board {
   /** @type {Map<string, {group: SVGElement, key: string}>} */
   #layers = new Map();
 
-  element = svg("svg", { "font-family": "Inter, system-ui, sans-serif", "text-anchor": "middle" }, paints());
+  element = svg("svg", LETTERING, paints());
+  #backdrop = this.element;
+
+  /** @param {HTMLElement} [frame] Without one, `element` is a whole picture. */
+  constructor(frame) {
+    if (!frame) return;
+    // The wood is slow to paint, and in a drawing of its own it is painted once.
+    this.#backdrop = svg("svg", LETTERING);
+    frame.append(this.#backdrop, this.element);
+  }
 
   /** @param {Scene} scene */
   draw(scene) {
     const { size, coordinates = true, allowed = [], badges = [], offers = [], preview = [], ghost, cursor } = scene;
-    this.element.setAttribute("viewBox", `0 0 ${extent(size).join(" ")}`);
-    this.#layer("wood", [size, coordinates], () => wood(size, coordinates));
+    this.#layer("wood", [size, coordinates], () => {
+      for (const part of [this.#backdrop, this.element]) part.setAttribute("viewBox", `0 0 ${extent(size).join(" ")}`);
+      return wood(size, coordinates);
+    });
     this.#layer("area", [size, allowed], () => allowed.map((point) => allowedMark(point, size)));
     this.#drawStones(scene);
     this.#drawMarks(scene);
@@ -92,7 +105,8 @@ export class Board {
    * @param {() => Child[]} build
    */
   #layer(name, content, build) {
-    const layer = this.#layers.get(name) ?? { group: this.element.appendChild(svg("g")), key: "" };
+    const parent = name === "wood" ? this.#backdrop : this.element;
+    const layer = this.#layers.get(name) ?? { group: parent.appendChild(svg("g")), key: "" };
     const key = JSON.stringify(content);
     if (layer.key !== key) fill(layer.group, ...build());
     this.#layers.set(name, { ...layer, key });

@@ -78,6 +78,14 @@ export function faintStone({ point, color, number }, size, kind) {
   );
 }
 
+/** @param {string} text */
+function plateText(text) {
+  if (!text.endsWith("%")) return caption(text, "#fff");
+  const number = svg("text", { y: 15, fill: "#fff", "font-size": 42, "font-weight": 600 }, text.slice(0, -1));
+  number.append(svg("tspan", { "font-size": 21 }, "%"));
+  return number;
+}
+
 /**
  * Without text it is a dot.
  * @param {Badge} badge
@@ -90,7 +98,7 @@ export function badgePiece({ point, kind, text }, size) {
     ? { x: -43, y: -36, width: 86, height: 72, rx: 16 }
     : { x: -12, y: -12, width: 24, height: 24, rx: 6 };
   const plate = svg("rect", { ...shape, fill: BADGE_COLORS[kind], ...rim });
-  return onPoint(point, size, `badge ${kind}`, plate, text && caption(text, "#fff"));
+  return onPoint(point, size, `badge ${kind}`, plate, text && plateText(text));
 }
 
 /**

@@ -12,12 +12,13 @@ import { analyse } from "./ratings.js";
 
 /** @import {Badge, BadgeKind} from "../board/pieces.js" */
 /** @import {Analysis, BookMove, Line} from "../types.js" */
+/** @import {Limits} from "./ratings.js" */
 /** @import {Mode} from "./tabs.js" */
 
 /** A move within this much of the best win rate is shown as good. */
 const GOOD_MARGIN = 0.06;
-/** An empty board is not worth a battery. */
-const EMPTY_BOARD_MS = 500;
+/** An empty board is not worth a battery, and its first depths are noise. */
+const EMPTY_BOARD = { nodes: 50_000, depth: 5 };
 
 /** @type {Analysis | null} */
 let latest = null;
@@ -45,13 +46,13 @@ function kindOf(line, best) {
 function shortScore({ mate, win_rate }) {
   if (mate !== null) return `${mate > 0 ? "W" : "L"}${movesTo(mate)}`;
   // Only a proof is certain.
-  return String(Math.min(99, Math.max(1, Math.round(100 * win_rate))));
+  return percent(Math.min(0.99, Math.max(0.01, win_rate)));
 }
 
 /** @param {Line} best */
 function verdict(best) {
   const mover = position.to_move;
-  if (best.mate === null) return `${capital(mover)} ${shortScore(best)}%`;
+  if (best.mate === null) return `${capital(mover)} ${shortScore(best)}`;
   return `${capital(best.mate > 0 ? mover : other(mover))} wins in ${movesTo(best.mate)}`;
 }
 
@@ -74,7 +75,7 @@ function drawLines() {
   rows.forEach(({ score, view }, at) => {
     const line = latest?.lines[at];
     score.className = latest && line ? `score ${kindOf(line, latest.lines[0])}` : "score";
-    score.textContent = line ? shortScore(line) + (line.mate === null ? "%" : "") : "";
+    score.textContent = line ? shortScore(line) : "";
     score.title = line ? `For ${capital(position.to_move)}, after ${line.move}` : "";
     view.set(line?.pv ?? [], study.node);
   });
@@ -106,11 +107,11 @@ function drawBook() {
   fill(byId("book-moves"), ...(book?.moves ?? []).map(bookRow));
 }
 
-/** @param {number | null} ms */
-async function think(ms) {
+/** @param {Limits} limits */
+async function think(limits) {
   isThinking = true;
   draw();
-  const isFinished = await analyse({ lines: amount("lines"), ms, depth: latest?.depth }, (analysis) => {
+  const isFinished = await analyse({ lines: amount("lines"), depth: latest?.depth, ...limits }, (analysis) => {
     latest = analysis;
     draw();
   }).catch((error) => complain(error) ?? true);
@@ -130,7 +131,7 @@ export const analysis = {
     latest = null;
     drawBook();
     if (!isOn("engine")) return rest();
-    return think(isBlank ? EMPTY_BOARD_MS : 1000 * amount("search-seconds") || null);
+    return think(isBlank ? EMPTY_BOARD : { ms: 1000 * amount("search-seconds") || undefined });
   },
 
   choose: (move) => playMoves([move]),
@@ -155,7 +156,7 @@ export const analysis = {
 
 export function initAnalysis() {
   onClick("deeper", () => {
-    think(null);
+    think({});
     byId("pause").focus();
   });
   onClick("pause", () => {

@@ -8,6 +8,14 @@ import { blackRate } from "../words.js";
 
 /** @import {Analysis} from "../types.js" */
 
+/**
+ * @typedef {object} Limits
+ * @property {number} [lines]
+ * @property {number} [ms]
+ * @property {number} [nodes]
+ * @property {number} [depth] Progress is shown from this depth on.
+ */
+
 /** The position has the engine for this long before the graph does. */
 const FIRST_LOOK_MS = 400;
 
@@ -27,10 +35,10 @@ async function rateLine() {
 
 /**
  * Resolves to false if it was stopped.
- * @param {{lines: number, ms: number | null, depth?: number}} limits With the depth that is shown already.
+ * @param {Limits} limits
  * @param {(analysis: Analysis) => void} onAnalysis
  */
-export async function analyse({ lines, ms, depth = 0 }, onAnalysis) {
+export async function analyse({ lines, ms, nodes, depth = 0 }, onAnalysis) {
   const { tree, node } = study;
   const { to_move, winner } = position;
   if (winner) return rateLine();
@@ -43,9 +51,10 @@ export async function analyse({ lines, ms, depth = 0 }, onAnalysis) {
     onAnalysis(analysis);
     announce("ratings");
   };
-  /** @param {number | null} time */
+  /** @param {number | undefined} time */
   const look = async (time) => {
-    const last = await search({ do: "analyze", ...locate(tree, node), lines, ms: time }, show);
+    const last = await search({ do: "analyze", ...locate(tree, node), lines, nodes, ms: time }, show);
+    if (last && nodes) depth = 0;
     if (last) show(last);
     return last !== null;
   };

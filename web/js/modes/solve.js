@@ -125,7 +125,7 @@ function moveButtons(moves) {
  */
 function proofView({ answer, defences }, { sgf, root }) {
   const defender = capital(position.to_move);
-  const advice = defences.length ? "The marked ones last longest." : "None of them holds out.";
+  const advice = defences.length ? "The serious tries are marked." : "None of them holds out.";
   const invitation = `Try any defence for ${defender}, and the proof answers. ${advice}`;
   const text = position.winner ? "The proof held." : answer ? `The proof plays ${answer}.` : invitation;
   const leave = () => {
