@@ -8,8 +8,8 @@ use super::{Engine, Optimality, SolveOptions, Verdict};
 use crate::game::testing::{five_points, with};
 use crate::game::{Board, Color, Game, Point, Rule, Size};
 
-/// Never reached with so few empty points.
-const AMPLE: u64 = 1 << 40;
+/// Decides every move with so few empty points. More would only go to deepening the main search.
+const AMPLE: u64 = 20_000;
 const EMPTY_POINTS: usize = 8;
 
 /// A board with few empty points and no four, on which `favoured` has most of the stones.

@@ -15,7 +15,7 @@ const FIRST_SLICE: u64 = 4_000;
 /// Inside a proof most positions are solved already, by one search or the other.
 pub(super) const SHORT_SLICE: u64 = 500;
 /// The main search's nodes for 16 of the other's. It finds fewer wins by threats, but others that need a quiet move.
-const MAIN_SHARE: u64 = 8;
+const MAIN_SHARE: u64 = 3;
 /// Its table is lost when it grows, so it starts with room for many turns.
 const PLANNED_NODES: u64 = 300_000;
 /// With fewer spite fours, conceding them saves too little to pay for a second search.
@@ -109,7 +109,7 @@ impl<R: RuleKind> Prover<R> {
     /// For a team on one position, where the main searches would repeat each other: leaves that to one member.
     pub fn divide_work(team: &mut [Self]) {
         if let [first, second, others @ ..] = team {
-            second.plain.main_share *= 16;
+            second.plain.main_share = 128;
             others.iter_mut().chain([first]).for_each(|prover| prover.plain.main_share = 1);
         }
     }

@@ -77,9 +77,10 @@ impl Prospects {
 /// A likely defence is tried first, and is the most work to refute.
 pub fn defence(cell: Cell, gap: i32, is_four: bool) -> Edge {
     let surprise = (0.1 * log_gap(gap)).exp();
-    let by_kind = if is_four { 1.5 } else { 1.0 };
+    // Weak defences and fours wait until the main one is refuted, and can then follow its proof.
+    let (by_kind, cost_factor) = if is_four { (9.0, 6.0) } else { (1.0, surprise.powi(2)) };
     let numbers = Numbers { proof: by_kind * surprise.powi(3), disproof: surprise.powi(-10) };
-    Edge { cell, is_delay: is_four, numbers, cost_factor: 1.0 }
+    Edge { cell, is_delay: is_four, numbers, cost_factor }
 }
 
 /// In natural logarithms. The policy is not trusted to tell one very unlikely move from another.

@@ -14,7 +14,9 @@ use crate::threat::{Cell, LineClass, Position, RuleKind, Threat};
 const ROUNDING: f32 = 1.001;
 /// A child is searched until it looks this much worse than the next best, so that the search seldom turns back
 /// (the 1 + epsilon trick).
-const THRESHOLD_FACTOR: f32 = 1.25;
+const ATTACK_THRESHOLD: f32 = 1.25;
+/// Likewise for a defence. Turning back gains less there, since every defence has to be refuted in the end.
+const DEFENCE_THRESHOLD: f32 = 1.6;
 /// Factors multiply along a line, and an open position's number must stay finite.
 const MAX_COST_FACTOR: f32 = 30.0;
 const MAX_NUMBER: f32 = 1e30;
@@ -102,6 +104,7 @@ impl<R: RuleKind> Threats<R> {
         let Some(mut node) = self.table.take(key).or_else(|| self.expand(line, budget)) else {
             return Numbers { proof: 1.0, disproof: 1.0 };
         };
+        let threshold = if is_attacking { ATTACK_THRESHOLD } else { DEFENCE_THRESHOLD };
         let numbers = loop {
             let (total, best, second) = combine(&node.edges);
             if total.proof >= limits.proof || total.disproof >= limits.disproof || budget.is_spent() {
@@ -113,7 +116,7 @@ impl<R: RuleKind> Threats<R> {
             let edge = &mut node.edges[best];
             let child_limits = Numbers {
                 proof: ((limits.disproof - total.disproof) / weight(edge) + edge.numbers.disproof) * ROUNDING,
-                disproof: limits.proof.min(second * THRESHOLD_FACTOR) / edge.cost_factor * ROUNDING,
+                disproof: limits.proof.min(second * threshold) / edge.cost_factor * ROUNDING,
             };
             let next = self.extended(line, edge);
             self.position.make(edge.cell);
