@@ -196,7 +196,12 @@ impl Args {
         let mut text = match threat.verdict {
             Verdict::Win => format!("{opponent} threatens to win: {}\n", format_moves(&threat.line, " ")),
             Verdict::Unknown => return format!("{}, and {opponent} may threaten a win\n", self.limit_text()),
-            _ => return format!("{opponent} threatens no win by {}\n", self.kind()),
+            _ => {
+                return format!(
+                    "nothing to defend: even after a pass, {opponent} has no win by {}\n",
+                    self.kind()
+                );
+            }
         };
         let _ = match (&list.moves[..], &list.undecided[..]) {
             ([], []) => writeln!(text, "{mover} has no defence"),

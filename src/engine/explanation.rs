@@ -1,22 +1,45 @@
 //! What was wrong with a move, in a player's words.
 
-use super::{Engine, ReviewedMove, SolveOptions};
+use super::{Engine, Remark, ReviewedMove, SolveOptions};
 use crate::eval::heat::point_weights;
 use crate::game::{Game, Move, Outcome, Point};
 use crate::search::Score;
 
 /// For one search of fours. It counts nodes, so that a review repeats.
 const FOURS_NODES: u64 = 100_000;
+/// Likewise for a search of threats.
+const THREATS_NODES: u64 = 40_000;
+/// From this win rate on, an estimate often hides a win that the solver can prove.
+const NEARLY_WON: f32 = 0.9;
 
 impl ReviewedMove {
     /// Fills in the explanation. Where fours win, the lines become those that it speaks of.
     pub(super) fn explain(&mut self, before: &Game) {
         let mut after = before.clone();
         let _ = after.play_move(self.played);
+        self.prove_estimates(before, &after);
         let missed = self.missed_win(before);
         let allowed = self.allowed_loss(&after);
         let clauses: Vec<_> = missed.into_iter().chain(allowed).collect();
         self.explanation = Some(if clauses.is_empty() { self.cost(&after) } else { clauses.join(", and ") });
+    }
+
+    /// Replaces a lopsided estimate by the solver's win, which tells a player more than a percentage.
+    fn prove_estimates(&mut self, before: &Game, after: &Game) {
+        if let Some((line, moves)) = hidden_win(before, self.best_score)
+            && Move::Place(line[0]) != self.played
+        {
+            self.best = line[0].into();
+            self.best_score = Score::Win(2 * moves - 1);
+            self.best_line = line;
+            self.remark = Some(Remark::MissedWin);
+        }
+        if let Score::Estimate(value) = self.score
+            && let Some((line, moves)) = hidden_win(after, Score::Estimate(-value))
+        {
+            self.score = Score::Loss(2 * moves);
+            self.refutation = line;
+        }
     }
 
     fn missed_win(&mut self, before: &Game) -> Option<String> {
@@ -59,10 +82,20 @@ impl ReviewedMove {
     }
 }
 
-/// The line, and the winner's moves in it.
 fn win_by_fours(game: &Game) -> Option<(Vec<Point>, u32)> {
+    shortest_win(game, &SolveOptions::new().fours_only().nodes(FOURS_NODES))
+}
+
+/// Looked for only where the mover's `score` is an estimate that nearly wins.
+fn hidden_win(game: &Game, score: Score) -> Option<(Vec<Point>, u32)> {
+    let is_likely = matches!(score, Score::Estimate(_)) && score.win_rate() >= NEARLY_WON;
+    is_likely.then(|| shortest_win(game, &SolveOptions::new().nodes(THREATS_NODES)))?
+}
+
+/// The line, and the winner's moves in it.
+fn shortest_win(game: &Game, options: &SolveOptions) -> Option<(Vec<Point>, u32)> {
     // An engine of its own, since solving frees the table that the review relies on.
-    let win = Engine::new().shortest_win(game, &SolveOptions::new().fours_only().nodes(FOURS_NODES)).ok()?;
+    let win = Engine::new().shortest_win(game, options).ok()?;
     Some((win.solution.line, win.moves?))
 }
 

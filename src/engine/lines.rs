@@ -41,7 +41,9 @@ impl Analysis {
             _ if self.lines.len() > 1 => self.lines.sort_by_key(|line| Reverse(line.score.to_raw())),
             _ => {}
         }
-        for line in self.lines.iter_mut().filter(|line| line.moves.len() == 1) {
+        // A hit in the table cuts a line short too.
+        let least_moves = (self.depth as usize / 2).max(2);
+        for line in self.lines.iter_mut().filter(|line| line.moves.len() < least_moves) {
             if let (Score::Estimate(_), Some(table)) = (line.score, table) {
                 for_rule!(game.rule(), follow_table(game, &mut line.moves, table, self.depth as usize));
             }

@@ -258,6 +258,26 @@ fn a_review_says_what_a_move_allows_or_misses() {
 }
 
 #[test]
+fn a_review_proves_the_win_behind_a_lopsided_estimate() {
+    let explained = |moves: &str, best_value, value| {
+        let mut game = Game::from_moves(Rule::Standard, Size::default(), &points(moves)).unwrap();
+        let mut last = reviewed(Rule::Standard, moves).pop().unwrap();
+        last.best_score = Score::Estimate(best_value);
+        last.score = Score::Estimate(value);
+        game.undo();
+        last.explain(&game);
+        last
+    };
+    // Black's h8 would make two open threes.
+    let allowed = explained("f8a1g8a15h6o1h7o15", 0, -900);
+    assert_eq!(allowed.explanation.unwrap(), "allows a forced win in 3");
+    assert_eq!((allowed.score, allowed.refutation.len()), (Score::Loss(6), 5));
+    let missed = explained("f8a1g8a15h6o1h7o15c13", 900, 0);
+    assert_eq!(missed.explanation.unwrap(), "misses a forced win in 3");
+    assert_eq!((missed.remark, missed.best_score), (Some(Remark::MissedWin), Score::Win(5)));
+}
+
+#[test]
 fn scores_do_not_stick_while_the_players_find_the_engines_moves() {
     let mut game = Game::from_moves(Rule::Standard, Size::default(), &points("b2c3n13m12")).unwrap();
     for _ in 0..10 {

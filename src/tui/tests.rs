@@ -263,6 +263,15 @@ fn new_and_quit_offer_to_save_and_new_can_be_undone() {
 }
 
 #[test]
+fn the_command_to_resume_keeps_a_composed_start() {
+    let mut harness = Harness::new(Rule::Renju, "15", HUMANS, "");
+    harness.session.game = crate::game::testing::composed(Rule::Renju, "h8i8", "", crate::game::Color::White);
+    harness.keys("a1\n");
+    let words = shell_words::split(&harness.session.resume_command().unwrap()).unwrap();
+    assert_eq!(words[2].parse::<crate::record::Record>().unwrap().game().unwrap(), harness.session.game);
+}
+
+#[test]
 fn control_letters_are_not_letters() {
     let mut harness = Harness::new(Rule::Freestyle, "15", HUMANS, "h8");
     let before = harness.screen();
