@@ -65,6 +65,28 @@ fn merged_shards_make_weights_that_play() {
 }
 
 #[test]
+fn selfplay_leaves_a_read_only_file_alone() {
+    let folder = TempDir::new().unwrap();
+    let games = path(&folder, "a.games");
+    selfplay(&games, "2", "1");
+    let before = fs::read(&games).unwrap();
+    let mut permissions = fs::metadata(&games).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&games, permissions).unwrap();
+    assert!(tool_error(&["selfplay", &games, "--games", "3", "--nodes", "50"]).contains("a.games: "));
+    assert_eq!(fs::read(&games).unwrap(), before);
+}
+
+#[test]
+fn calibration_reports_a_scale_and_its_bands() {
+    let report = tool(&["calibrate", "--games", "4", "--nodes", "100", "--rule", "renju"]);
+    assert!(
+        matches("scale in use …%, best fit …%\npromised 5…%, scored …%, in … positions\n", &report),
+        "{report}"
+    );
+}
+
+#[test]
 fn training_checks_its_outputs_first_and_replaces_no_games() {
     let folder = TempDir::new().unwrap();
     let [a, b, same] = ["a.games", "b.games", "same"].map(|name| path(&folder, name));

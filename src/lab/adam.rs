@@ -48,20 +48,12 @@ pub fn logistic_loss(logit: f32, target: f32) -> (f32, f32) {
     (loss, 1.0 / (1.0 + (-logit).exp()) - target)
 }
 
-/// Cross-entropies of a softmax.
-pub struct SoftmaxLoss {
-    pub whole: f32,
-    /// As if the target's first answer were the only one.
-    pub of_first: f32,
-}
-
-/// The loss against `target`: places in `logits` with shares that add up to 1.
+/// The cross-entropy of a softmax against `target`: places in `logits` with shares that add up to 1.
 /// Turns `logits` into its derivatives, times `weight`.
 #[inline(always)]
-pub fn softmax_loss(logits: &mut [f32], target: &[(usize, f32)], weight: f32) -> SoftmaxLoss {
+pub fn softmax_loss(logits: &mut [f32], target: &[(usize, f32)], weight: f32) -> f32 {
     let top = logits.iter().copied().fold(f32::MIN, f32::max);
     let shortfall: f32 = target.iter().map(|&(at, share)| share * (top - logits[at])).sum();
-    let first_shortfall = top - logits[target[0].0];
     let mut total = 0.0;
     for logit in logits.iter_mut() {
         *logit = (*logit - top).max(-16.0).exp();
@@ -69,5 +61,5 @@ pub fn softmax_loss(logits: &mut [f32], target: &[(usize, f32)], weight: f32) ->
     }
     logits.iter_mut().for_each(|share| *share *= weight / total);
     target.iter().for_each(|&(at, share)| logits[at] -= weight * share);
-    SoftmaxLoss { whole: shortfall + total.ln(), of_first: first_shortfall + total.ln() }
+    shortfall + total.ln()
 }

@@ -5,7 +5,7 @@
 
 use super::adam::{Adam, annealed, logistic_loss, softmax_loss};
 use super::games::{PackedRecord, Record};
-use super::labels::{self, PolicyTarget};
+use super::labels;
 use crate::arena::workers;
 use crate::eval::patterns::{prior_features, threat_kinds};
 use crate::eval::weights::{Block, VALUE_FINENESS, Weights, layout};
@@ -30,7 +30,7 @@ struct Sample {
     value_features: Vec<(u16, u16)>,
     value: f32,
     move_features: Vec<[u16; 4]>,
-    policy: PolicyTarget,
+    best: Option<usize>,
 }
 
 /// Mean cross-entropies on the held-out games.
@@ -118,7 +118,7 @@ fn add_samples<R: RuleKind>(record: &Record, blocks: usize, samples: &mut Vec<Sa
                 .iter()
                 .map(|&cell| of_move(cell).map(|feature| feature as u16))
                 .collect(),
-            policy: label.policy,
+            best: label.best,
         });
     });
 }
@@ -173,10 +173,10 @@ impl Model {
         let (value_loss, slope) =
             logistic_loss(counted().map(|(i, count)| self.weights[i] * count).sum(), sample.value);
         counted().for_each(|(i, count)| self.gradients[i] += slope * count);
-        let prior_loss = (!sample.policy.is_empty()).then(|| {
+        let prior_loss = sample.best.map(|best| {
             let logit = |features: &[u16; 4]| features.iter().map(|&i| self.weights[usize::from(i)]).sum();
             let mut slopes: Vec<f32> = sample.move_features.iter().map(logit).collect();
-            let loss = softmax_loss(&mut slopes, &sample.policy, 1.0).of_first;
+            let loss = softmax_loss(&mut slopes, &[(best, 1.0)], 1.0);
             for (features, slope) in sample.move_features.iter().zip(slopes) {
                 features.iter().for_each(|&i| self.gradients[usize::from(i)] += slope);
             }

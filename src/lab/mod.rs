@@ -1,6 +1,7 @@
 //! The tools that measure the engine and make its weights. Every one is seeded.
 
 mod adam;
+pub mod calibrate;
 pub mod fit;
 pub mod games;
 mod labels;

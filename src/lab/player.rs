@@ -19,7 +19,8 @@ pub fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Analysis> 
 }
 
 fn think(engine: &mut Engine, game: &Game, limits: &Limits) -> Result<Analysis> {
-    let query = Query { prunes_root: true, runners_up: MAX_RUNNERS_UP, ..Query::default() };
+    let query =
+        Query { prunes_root: true, runners_up: MAX_RUNNERS_UP, is_uncalibrated: true, ..Query::default() };
     Ok(engine.examine(game, &limits.clone().reuse_table(), &query, &mut || false)?)
 }
 
@@ -36,21 +37,36 @@ pub fn draw_by_prior(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Poin
 pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, limits: &Limits) -> Result<[usize; 2]> {
     let mut half_points = [0; 2];
     for color in Color::BOTH {
-        let winner = play(engines, color, opening.clone(), limits)?;
+        let winner = play_out(engines, color, opening.clone(), limits)?.winner;
         half_points[color.index()] = winner.map_or(1, |winner| 2 * usize::from(winner == color));
     }
     Ok(half_points)
 }
 
-/// The winner, with the first engine playing `first`. A proven win ends the game.
-fn play(engines: &mut [Engine; 2], first: Color, mut game: Game, limits: &Limits) -> Result<Option<Color>> {
+pub struct Finished {
+    pub winner: Option<Color>,
+    /// The mover and its score, for each search that proved nothing.
+    pub estimates: Vec<(Color, i32)>,
+}
+
+/// The rest of `game`, with the first engine playing `first`. A proven win ends it.
+pub fn play_out(
+    engines: &mut [Engine; 2],
+    first: Color,
+    mut game: Game,
+    limits: &Limits,
+) -> Result<Finished> {
     engines.iter_mut().for_each(Engine::clear);
+    let mut estimates = Vec::new();
     while game.outcome().is_none() && game.moves().len() < DRAW_AT {
-        let found = think(&mut engines[usize::from(game.to_move() != first)], &game, limits)?;
-        if let Score::Win(_) = found.score {
-            return Ok(Some(game.to_move()));
+        let mover = game.to_move();
+        let found = think(&mut engines[usize::from(mover != first)], &game, limits)?;
+        match found.score {
+            Score::Win(_) => return Ok(Finished { winner: Some(mover), estimates }),
+            Score::Estimate(value) => estimates.push((mover, value)),
+            Score::Loss(_) => {}
         }
         game.play(found.best)?;
     }
-    Ok(game.outcome().and_then(Outcome::winner))
+    Ok(Finished { winner: game.outcome().and_then(Outcome::winner), estimates })
 }

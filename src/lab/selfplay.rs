@@ -64,6 +64,8 @@ pub fn run(plan: &Plan, path: &Path, new_engine: impl Fn() -> Engine + Sync) -> 
 /// Opens the file for more games, dropping one that a kill cut short. Also gives the plan's games that it holds.
 fn resume(plan: &Plan, path: &Path) -> Result<(File, Contents, HashSet<u32>)> {
     let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    // The superuser may open anything.
+    ensure!(!file.metadata()?.permissions().readonly(), "the file is read-only");
     let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
     ensure!(!is_taken, "another run is writing to it");
     let mut contents = Contents::default();

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod budget;
+mod calibration;
 mod claims;
 mod history;
 mod move_loop;
@@ -27,6 +28,7 @@ mod work_sharing;
 mod work_sharing_tests;
 
 pub use budget::{Budget, typical_nodes};
+pub use calibration::reported_percent;
 pub use history::History;
 pub use params::{Params, Tuning};
 pub use result::{Observer, SearchResult, Variation};

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::budget::Trend;
+use super::calibration::{reported_percent, scaled};
 use super::pruning::{Node, NodeKind};
 use super::root_move::RootMove;
 use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
@@ -23,9 +24,10 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
     searcher.plies[0].eval = searcher.evaluate();
     let (moves, threatened) = searcher.root_moves(game, query);
     let lines = moves.len().min(query.extra_lines.saturating_add(1));
-    let mut root = Root { searcher, moves, lines, threatened, prunes: query.prunes_root, depth: 1 };
+    let percent = if query.is_uncalibrated { 100 } else { reported_percent(game.rule()) };
+    let mut root = Root { searcher, moves, lines, threatened, prunes: query.prunes_root, percent, depth: 1 };
     root.deepen();
-    let mut result = search_result(&root.moves, lines, &root.counts());
+    let mut result = search_result(&root.moves, lines, percent, &root.counts());
     result.lines.extend(root.runners_up(query.runners_up));
     result
 }
@@ -45,6 +47,8 @@ struct Root<'a, R> {
     lines: usize,
     threatened: bool,
     prunes: bool,
+    /// The scale of reported scores.
+    percent: i32,
     /// Of the last whole iteration.
     depth: u32,
 }
@@ -101,7 +105,10 @@ impl<R: RuleKind> Root<'_, R> {
             root_move.deficit = (!is_proven(root_move.latest_score)).then(|| best - root_move.latest_score);
         }
         let counts = self.counts();
-        self.searcher.shared.observer.progress(&|| search_result(&self.moves, self.lines, &counts));
+        self.searcher
+            .shared
+            .observer
+            .progress(&|| search_result(&self.moves, self.lines, self.percent, &counts));
         true
     }
 
@@ -113,7 +120,7 @@ impl<R: RuleKind> Root<'_, R> {
             others.filter_map(|other| Some((other.deficit?, other.candidate.cell))).collect();
         deficits.sort_unstable();
         let variation = |(deficit, cell): (i32, Cell)| Variation {
-            score: Score::Estimate(best.score - deficit),
+            score: scaled(Score::Estimate(best.score - deficit), self.percent),
             moves: vec![cell.point()],
         };
         deficits.into_iter().take(count).map(variation).collect()
@@ -238,9 +245,9 @@ fn shifted(score: i32, amount: i32) -> i32 {
     if is_proven(score) { score } else { score + amount }
 }
 
-fn search_result(moves: &[RootMove], lines: usize, counts: &SearchResult) -> SearchResult {
+fn search_result(moves: &[RootMove], lines: usize, percent: i32, counts: &SearchResult) -> SearchResult {
     let variation = |root_move: &RootMove| Variation {
-        score: Score::from_raw(shifted(root_move.score, -root_move.bonus)),
+        score: scaled(Score::from_raw(shifted(root_move.score, -root_move.bonus)), percent),
         moves: root_move.line.iter().map(|cell| cell.point()).collect(),
     };
     let refuted = moves

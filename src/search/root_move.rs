@@ -22,6 +22,8 @@ pub struct Query {
     pub prunes_root: bool,
     /// Also report this many of the next best moves, each with an upper bound for its score. They cost no nodes.
     pub runners_up: usize,
+    /// Report scores on the network's own scale, as its training needs them.
+    pub is_uncalibrated: bool,
 }
 
 /// The largest bonus: two points in a hundred of the win rate.

@@ -1,6 +1,7 @@
 //! The subcommands that measure the engine and make its weights.
 
 mod bench;
+mod calibrate;
 mod fit;
 mod learn;
 mod openings;
@@ -26,6 +27,8 @@ pub enum Command {
     Train(train::Args),
     /// Tune the search parameters by SPSA
     Tune(tune::Args),
+    /// Compare win rates with the results of games
+    Calibrate(calibrate::Args),
 }
 
 impl Command {
@@ -38,6 +41,7 @@ impl Command {
             Self::Fit(args) => args.run(out),
             Self::Train(args) => args.run(out),
             Self::Tune(args) => args.run(out),
+            Self::Calibrate(args) => args.run(out),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::super::games::Record;
-use super::super::labels::{self, Label, PolicyTarget};
+use super::super::labels::{self, Label};
 use crate::eval::network::features::{Line, Tiling, context};
 use crate::eval::network::{CONTEXT, INPUT_ONE, Shape};
 use crate::eval::patterns::PatternEvaluator;
@@ -65,7 +65,8 @@ pub struct Sample {
     context: [i16; CONTEXT],
     /// The chances of a win, a draw and a loss.
     pub outcome: [f32; 3],
-    pub policy: PolicyTarget,
+    /// The best move's place in `moves`.
+    pub best: Option<usize>,
 }
 
 impl Sample {
@@ -87,7 +88,7 @@ impl Sample {
                     threatened: label.threatened,
                     context: context(position, evaluator.value(position)),
                     outcome: [label.value - draw / 2.0, draw, 1.0 - label.value - draw / 2.0],
-                    policy: label.policy,
+                    best: label.best,
                 });
             });
             samples
@@ -116,7 +117,7 @@ fn move_inputs<R: RuleKind>(
     tiling: &Tiling,
     evaluator: &PatternEvaluator,
 ) -> Box<[MoveInput]> {
-    if label.policy.is_empty() {
+    if label.best.is_none() {
         return Box::default();
     }
     let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();

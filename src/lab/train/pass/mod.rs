@@ -47,7 +47,7 @@ pub struct Losses {
     pub objective: f32,
     /// Of the expected score alone, as `fit` reports it.
     pub value: f32,
-    /// Of the best move alone: before mixing, and after.
+    /// Before mixing, and after.
     pub policy: Option<[f32; 2]>,
 }
 
@@ -104,13 +104,13 @@ impl<'a> Pass<'a> {
         let [win, draw, loss] = sample.outcome;
         let value = logistic_loss(self.forward(kernel, sample), win + draw / 2.0).0;
         let mut outcomes = [self.value.outcomes[0], LN_2, self.value.outcomes[1]];
-        let mut objective = softmax_loss(&mut outcomes, &[(0, win), (1, draw), (2, loss)], 1.0).whole;
+        let mut objective = softmax_loss(&mut outcomes, &[(0, win), (1, draw), (2, loss)], 1.0);
         let mut policy = None;
-        if !sample.moves.is_empty() {
-            let unmixed = softmax_loss(&mut self.unmixed_logits, &sample.policy, UNMIXED_POLICY_WEIGHT);
-            let mixed = softmax_loss(&mut self.logits, &sample.policy, POLICY_WEIGHT);
-            objective += UNMIXED_POLICY_WEIGHT * unmixed.whole + POLICY_WEIGHT * mixed.whole;
-            policy = Some([unmixed.of_first, mixed.of_first]);
+        if let Some(best) = sample.best {
+            let unmixed = softmax_loss(&mut self.unmixed_logits, &[(best, 1.0)], UNMIXED_POLICY_WEIGHT);
+            let mixed = softmax_loss(&mut self.logits, &[(best, 1.0)], POLICY_WEIGHT);
+            objective += UNMIXED_POLICY_WEIGHT * unmixed + POLICY_WEIGHT * mixed;
+            policy = Some([unmixed, mixed]);
         }
         if let Some(gradients) = gradients {
             self.backward(kernel, sample, [outcomes[0], outcomes[2]], gradients);

@@ -1,0 +1,46 @@
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+
+use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
+use crate::lab::calibrate::{self, Band, Plan};
+use crate::search::reported_percent;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    board: BoardOptions,
+    /// Games to play
+    #[arg(long, default_value_t = 1000, value_parser = count())]
+    games: u64,
+    /// Nodes for each move
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let BoardOptions { rule, size } = self.board;
+        let plan = Plan {
+            rule,
+            size,
+            nodes: self.nodes,
+            games: self.games,
+            seed: self.run.seed,
+            jobs: self.run.jobs(),
+        };
+        let forecasts = calibrate::forecasts(&plan, self.engine.factory()?)?;
+        ensure!(!forecasts.is_empty(), "every position was proven at once; play more games");
+        let in_use = reported_percent(rule);
+        writeln!(out, "scale in use {in_use}%, best fit {}%", calibrate::best_scale(&forecasts))?;
+        for Band { positions, promised, scored } in calibrate::bands(&forecasts, in_use) {
+            let [promised, scored] = [promised, scored].map(|share| 100.0 * share);
+            writeln!(out, "promised {promised:.1}%, scored {scored:.1}%, in {positions} positions")?;
+        }
+        Ok(())
+    }
+}
