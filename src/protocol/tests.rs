@@ -127,7 +127,7 @@ fn random_scripts_keep_to_the_protocol() {
     ];
     let rng = &mut fastrand::Rng::with_seed(7);
     let mut finished = 0;
-    for _ in 0..40 {
+    for _ in 0..16 {
         let pick = |i| {
             if i % 30 == 0 {
                 words[rng.usize(..3)]

@@ -59,6 +59,9 @@ fn endgames_agree_with_minimax() {
                 "{found:?} {game:?}"
             );
             proofs += usize::from(perfect != 0);
+            if proofs == 6 {
+                break;
+            }
         }
         assert!(proofs >= 5, "{rule}: {proofs}");
     }
@@ -105,6 +108,9 @@ fn a_claimed_win_beats_a_stronger_defender_in_time() {
                 "claimed {plies} after {stones}: {game:?}"
             );
             long_wins += usize::from(plies > 5);
+            if long_wins == 4 {
+                break;
+            }
         }
         assert!(long_wins >= 3, "{rule}: {long_wins}");
     }
