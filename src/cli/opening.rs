@@ -84,7 +84,7 @@ fn start(rule: Option<OpeningRule>, record: &Record) -> Result<Opening> {
 /// The opening that `game` is in or came from. A rule that only the record names is dropped if it does not fit.
 pub fn leading_to(game: &Game, record: &Record, rule: Option<OpeningRule>) -> Result<Option<Opening>> {
     let followed = start(rule, record).and_then(|mut opening| {
-        record.follow(&mut opening)?;
+        record.follow_until(&mut opening, game.history().len())?;
         let laid = opening.game();
         let is_passed = opening.step().is_none()
             && game.start() == laid.start()

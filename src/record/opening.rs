@@ -36,6 +36,11 @@ impl Record {
 
     /// Takes the steps of `opening` as far as the record tells them. A swap that it omits was not taken.
     pub(crate) fn follow(&self, opening: &mut Opening) -> Result<(), OpeningError> {
+        self.follow_until(opening, usize::MAX)
+    }
+
+    /// Likewise, but where the record goes on past `ply` moves, no choice after that move is taken.
+    pub(crate) fn follow_until(&self, opening: &mut Opening, ply: usize) -> Result<(), OpeningError> {
         let moves: Vec<_> = self.main_line().filter_map(Node::turn).take(6).map(|turn| turn.1).collect();
         let mut marks = self.root().value(SWAPS).unwrap_or_default().chars();
         let words = self.root().value(OFFERS).unwrap_or_default().split([' ', ',']).flat_map(split_moves);
@@ -48,7 +53,11 @@ impl Record {
         offers.extend(moves.get(4).and_then(|turn| turn.point()).filter(|kept| !offers.contains(kept)));
 
         while let Some((_, step)) = opening.step() {
-            let next_move = moves.get(opening.game().moves().len()).copied().and_then(Move::point);
+            let played = opening.game().moves().len();
+            let next_move = moves.get(played).copied().and_then(Move::point);
+            if played == ply && next_move.is_some() {
+                break;
+            }
             let choice = match step {
                 Step::Place(_) | Step::Keep => next_move.map(Choice::Point),
                 Step::Offer => offers.get(opening.offers().len()).copied().map(Choice::Point),
@@ -101,6 +110,17 @@ mod tests {
                 record.follow(&mut read).unwrap();
                 assert_eq!(read.choices(), opening.choices());
             }
+        }
+    }
+
+    #[test]
+    fn an_earlier_ply_leaves_the_choices_after_it_open() {
+        let rule = OpeningRule::Soosorv8;
+        let record: Record = sgf(&after(rule, "h8 h9 h10 swap g9 2 stay i9 i8 i8")).parse().unwrap();
+        for (ply, choices) in [(1, "h8"), (3, "h8 h9 h10"), (4, "h8 h9 h10 swap g9")] {
+            let mut read = start(rule);
+            record.follow_until(&mut read, ply).unwrap();
+            assert_eq!(read, after(rule, choices));
         }
     }
 
