@@ -5,7 +5,7 @@ use std::panic::resume_unwind;
 
 use super::{Engine, Limits};
 use crate::game::{Color, Game, Point, Rule};
-use crate::proof::Proof;
+use crate::proof::{Proof, verify_until};
 use crate::search::Score;
 use crate::solve::{Budget, Outcome, Threats, defences_against};
 use crate::threat::{Cell, Position, RuleKind, SpiteFour, Threat};
@@ -200,7 +200,8 @@ impl<R: RuleKind> Solver<R> {
     }
 
     fn checked_proof(&mut self, attack: Point, budget: &mut Budget) -> Option<Proof> {
-        self.prove_with_pairs(attack, budget).filter(|proof| proof.verify(&self.game).is_ok())
+        let proof = self.prove_with_pairs(attack, budget)?;
+        verify_until(&self.game, &proof, &|| budget.is_interrupted()).is_ok().then_some(proof)
     }
 
     fn prove_with_pairs(&mut self, attack: Point, budget: &mut Budget) -> Option<Proof> {

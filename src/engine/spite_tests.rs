@@ -51,6 +51,17 @@ fn a_proof_with_pairs_holds_however_they_are_shared() {
 }
 
 #[test]
+fn the_check_of_a_proof_can_be_stopped() {
+    let record = include_str!("../../tests/fixtures/v2-proof.sgf").parse().unwrap();
+    let (game, proof) = Proof::from_record(&record).unwrap();
+    let polls = std::cell::Cell::new(0);
+    let error =
+        crate::proof::verify_until(&game, &proof, &|| polls.replace(polls.get() + 1) == 3).unwrap_err();
+    assert!(error.to_string().ends_with("the check was stopped"), "{error}");
+    assert_eq!(polls.get(), 4);
+}
+
+#[test]
 fn pairs_cannot_hide_a_defence() {
     let flaw = |rule, black, white, pairs: &str| {
         let proof =

@@ -31,6 +31,8 @@ pub(super) enum Flaw {
     GoesOnAfterFive(Point),
     #[error("{0} makes five at {1}")]
     LoserMakesFive(Color, Point),
+    #[error("the check was stopped")]
+    Stopped,
     #[error("the board is full")]
     FullBoard,
     #[error("{0} is listed, but does not stop the five")]

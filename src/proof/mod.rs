@@ -9,7 +9,7 @@ mod verify;
 use error::Flaw;
 pub use error::VerifyError;
 pub use follow::Next;
-pub use verify::verify;
+pub use verify::{verify, verify_until};
 
 use crate::game::{Game, Point};
 use crate::record::{Record, RecordError};

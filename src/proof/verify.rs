@@ -9,12 +9,17 @@ use crate::game::{Color, Game, Point};
 
 /// Returns how many defences it followed. A default line must consist of fours.
 pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
+    verify_until(game, proof, &|| false)
+}
+
+/// Likewise, but fails once `should_stop`. A large proof takes many seconds.
+pub fn verify_until(game: &Game, proof: &Proof, should_stop: &dyn Fn() -> bool) -> Result<u64, VerifyError> {
     if let Some(outcome) = game.outcome() {
         return Err(VerifyError { line: Vec::new(), flaw: Flaw::GameOver(outcome.clone()) });
     }
     let board =
         PairedBoard::new(game, &proof.pairs).map_err(|flaw| VerifyError { line: Vec::new(), flaw })?;
-    let mut checker = Checker { board, winner: game.to_move(), line: Vec::new(), defences: 0 };
+    let mut checker = Checker { board, winner: game.to_move(), line: Vec::new(), defences: 0, should_stop };
     let fives = Color::BOTH
         .map(|color| game.board().empty_points().filter(|&point| checker.board.wins(point, color)).collect());
     match checker.attack(proof, &fives, false) {
@@ -26,15 +31,16 @@ pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
 /// For each colour, the points where it can make five.
 type Fives = [Vec<Point>; 2];
 
-struct Checker {
+struct Checker<'a> {
     board: PairedBoard,
     winner: Color,
     /// After a flaw, the moves that lead to it.
     line: Vec<Point>,
     defences: u64,
+    should_stop: &'a dyn Fn() -> bool,
 }
 
-impl Checker {
+impl Checker<'_> {
     /// `is_replay` means inside a default line, where the board holds a stone that the line did not foresee.
     fn attack(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), Flaw> {
         let winner = self.winner;
@@ -52,6 +58,9 @@ impl Checker {
     fn defend(&mut self, proof: &Proof, fives: &Fives, is_replay: bool) -> Result<(), Flaw> {
         let winner = self.winner;
         let loser = !winner;
+        if (self.should_stop)() {
+            return Err(Flaw::Stopped);
+        }
         if let Some(&five) = fives[loser.index()].first() {
             return Err(Flaw::LoserMakesFive(loser, five));
         }
