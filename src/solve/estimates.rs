@@ -1,15 +1,16 @@
 //! The first proof and disproof numbers of a move, from the evaluation and the policy.
 //!
-//! They only order the search, and the constants lie on a wide plateau.
+//! They only order the search. The constants are mostly logarithms of factors, and lie on a wide plateau; they were
+//! fitted to hard wins from renju self-play.
 
 use super::table::{Edge, Numbers};
 use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
 use crate::threat::{Cell, LineClass};
 
 /// How much of the work under a defender's four counts: it mostly repeats that under the other defences.
-pub const DELAY_WEIGHT: f32 = 0.5;
+pub const DELAY_WEIGHT: f32 = 0.42;
 /// Each visit that leaves an attack unproven raises its cost by this factor, so that none holds the search for ever.
-pub const VISIT_COST: f32 = 1.01;
+pub const VISIT_COST: f32 = 1.007;
 
 /// Why an attack is likely to win here too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,59 +29,78 @@ pub struct Attack {
     /// How far its prior lies below the best.
     pub gap: i32,
     pub best_line: LineClass,
+    /// It builds nothing on a second line.
+    pub is_lone: bool,
     pub precedent: Precedent,
     /// It is in no line with the last attack. Such moves could be played in any order, which multiplies the tree.
     pub is_detached: bool,
 }
 
-/// The prospects of the attacker, to move, in one position.
-pub struct Prospects(Numbers);
+/// The attacker's log-odds in one position. Proving is harder in a poor position, and disproving easier.
+pub struct Prospects(f32);
 
 impl Prospects {
-    /// Proving is harder in a poor position, and disproving easier.
-    pub fn new(value: i32) -> Self {
-        let log_odds = (value as f32 / VALUE_UNIT as f32).clamp(-6.0, 4.6);
-        Self(Numbers { proof: 1.0 + (-1.3 * log_odds).exp(), disproof: (0.75 * log_odds).exp() })
+    pub fn new(attackers_value: i32) -> Self {
+        Self((attackers_value as f32 / VALUE_UNIT as f32).clamp(-6.0, 4.6))
     }
 
-    pub fn edge(&self, attack: &Attack) -> Edge {
-        let is_repeat = attack.precedent == Precedent::SameLine;
-        let surprise = if is_repeat { 1.0 } else { (0.05 * log_gap(attack.gap)).exp() };
-        let by_precedent = match attack.precedent {
-            Precedent::SameLine => 0.01,
-            Precedent::SameAttacks => 0.1,
-            Precedent::SameLastAttack => 0.2,
-            Precedent::None => 1.0,
-        };
-        let by_line = match attack.best_line {
-            // A four that wins at once was found before; one that does not spends a threat.
-            class if class >= LineClass::Four => 2.0,
-            class if class >= LineClass::OpenThree => 1.0,
-            LineClass::Three => 1.5,
-            _ => 3.0,
-        };
-        let is_detached = attack.is_detached && !is_repeat;
-        let by_place = if is_detached { 3.0 } else { 1.0 };
-        Edge {
-            cell: attack.cell,
-            is_delay: false,
-            numbers: Numbers {
-                proof: self.0.proof * by_precedent * by_line * by_place * surprise.powi(8),
-                disproof: self.0.disproof * surprise.powi(-20).max(1e-3),
-            },
-            // Above 1, so that short wins come first.
-            cost_factor: surprise * if is_detached { 1.25 } else { 1.1 },
+    /// The numbers of the likeliest attack, before its other traits count.
+    fn of_attack(&self) -> Numbers {
+        Numbers { proof: 1.0 + (-1.4 * self.0).exp(), disproof: (0.5 + 0.9 * self.0).exp() }
+    }
+
+    /// Stands for all the attacks until they are rated. Most positions look too poor ever to need that.
+    pub fn unrated_attacks(&self) -> Edge {
+        let Numbers { proof, disproof } = self.of_attack();
+        Edge::new(Cell::NONE, Numbers { proof: 2.2 * proof, disproof: 2.2 * disproof })
+    }
+
+    pub fn attacks(&self) -> impl Fn(&Attack) -> Edge + use<> {
+        let likeliest = self.of_attack();
+        move |attack| {
+            let is_repeat = attack.precedent == Precedent::SameLine;
+            let surprise = if is_repeat { 0.0 } else { log_gap(attack.gap) };
+            let by_precedent = match attack.precedent {
+                Precedent::SameLine => -5.0,
+                Precedent::SameAttacks => -2.3,
+                Precedent::SameLastAttack => -1.3,
+                Precedent::None => 0.0,
+            };
+            let (by_line, cost_by_line) = match attack.best_line {
+                // A four that wins at once was found before; one that does not spends a threat, but has one answer.
+                class if class >= LineClass::Four => (0.7, 0.02),
+                class if class >= LineClass::OpenThree => (0.0, 0.12),
+                LineClass::Three => (0.65, 0.12),
+                _ => (1.1, 0.12),
+            };
+            let by_company = if attack.is_lone { 0.65 } else { 0.0 };
+            let (by_place, cost_by_place) =
+                if attack.is_detached && !is_repeat { (1.1, 0.18) } else { (0.0, 0.0) };
+            Edge {
+                cell: attack.cell,
+                is_delay: false,
+                numbers: Numbers {
+                    proof: likeliest.proof
+                        * (by_precedent + by_line + by_company + by_place + 0.4 * surprise).exp(),
+                    disproof: likeliest.disproof * (-surprise).exp().max(1e-3),
+                },
+                // Above 1, so that short wins come first.
+                cost_factor: (cost_by_line + cost_by_place + 0.065 * surprise).exp(),
+            }
         }
     }
-}
 
-/// A likely defence is tried first, and is the most work to refute.
-pub fn defence(cell: Cell, gap: i32, is_four: bool) -> Edge {
-    let surprise = (0.1 * log_gap(gap)).exp();
-    // Weak defences and fours wait until the main one is refuted, and can then follow its proof.
-    let (by_kind, cost_factor) = if is_four { (9.0, 6.0) } else { (1.0, surprise.powi(2)) };
-    let numbers = Numbers { proof: by_kind * surprise.powi(3), disproof: surprise.powi(-10) };
-    Edge { cell, is_delay: is_four, numbers, cost_factor }
+    /// A likely defence is tried first, and is the most work to refute.
+    pub fn defence(&self, cell: Cell, gap: i32, is_four: bool) -> Edge {
+        let surprise = log_gap(gap);
+        // Weak defences and fours wait until the main one is refuted, and can then follow its proof.
+        let (by_kind, cost) = if is_four { (2.5, 1.8) } else { (0.0, 0.2 * surprise) };
+        let numbers = Numbers {
+            proof: (by_kind + 0.3 * surprise + 0.2 * self.0).exp(),
+            disproof: (-0.4 - surprise).exp() * (1.0 + (-1.0 - self.0).exp()),
+        };
+        Edge { cell, is_delay: is_four, numbers, cost_factor: cost.exp() }
+    }
 }
 
 /// In natural logarithms. The policy is not trusted to tell one very unlikely move from another.

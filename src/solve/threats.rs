@@ -2,7 +2,7 @@
 //!
 //! A move is a threat if the attacker would have a short series of fours after a pass.
 
-use super::estimates::{self, Attack, DELAY_WEIGHT, Precedent, Prospects, VISIT_COST};
+use super::estimates::{Attack, DELAY_WEIGHT, Precedent, Prospects, VISIT_COST};
 use super::hashing::{KeyMap, capacity_for};
 use super::table::{Edge, Node, Numbers, Table};
 use super::{Budget, Fours, Outcome, zone};
@@ -14,14 +14,16 @@ use crate::threat::{Cell, LineClass, Position, RuleKind, Threat};
 const ROUNDING: f32 = 1.001;
 /// A child is searched until it looks this much worse than the next best, so that the search seldom turns back
 /// (the 1 + epsilon trick).
-const ATTACK_THRESHOLD: f32 = 1.25;
+const ATTACK_THRESHOLD: f32 = 1.2;
 /// Likewise for a defence. Turning back gains less there, since every defence has to be refuted in the end.
 const DEFENCE_THRESHOLD: f32 = 1.6;
 /// Factors multiply along a line, and an open position's number must stay finite.
 const MAX_COST_FACTOR: f32 = 30.0;
 const MAX_NUMBER: f32 = 1e30;
 /// Rating a position's moves takes about as long as entering this many positions.
-const RATING_NODES: u64 = 6;
+const RATING_NODES: u64 = 7;
+/// Likewise for its value alone.
+const VALUE_NODES: u64 = 2;
 
 pub struct Threats<R> {
     pub position: Position<R>,
@@ -113,6 +115,10 @@ impl<R: RuleKind> Threats<R> {
                 }
                 break total;
             }
+            if node.edges[best].cell == Cell::NONE {
+                node.edges = self.rated_attacks(line, budget);
+                continue;
+            }
             let edge = &mut node.edges[best];
             let child_limits = Numbers {
                 proof: ((limits.disproof - total.disproof) / weight(edge) + edge.numbers.disproof) * ROUNDING,
@@ -172,10 +178,18 @@ impl<R: RuleKind> Threats<R> {
         if let Some(cell) = self.fours.quick_move(&mut self.position, budget) {
             return settled(cell);
         }
-        let attacker = self.attacker;
-        if self.position.has(!attacker, Threat::Five) {
+        if self.position.has(!self.attacker, Threat::Five) {
             return self.blocks();
         }
+        if self.precedents.contains_key(&line.key) {
+            return self.rated_attacks(line, budget);
+        }
+        budget.spend(VALUE_NODES);
+        vec![Prospects::new(self.evaluator.value(&self.position)).unrated_attacks()]
+    }
+
+    fn rated_attacks(&mut self, line: Line, budget: &mut Budget) -> Vec<Edge> {
+        let attacker = self.attacker;
         let defences = self.position.defences();
         let cells = defences.as_ref().map_or_else(|| self.position.near_cells(), |defences| defences.cells);
         let position = &mut self.position;
@@ -187,7 +201,7 @@ impl<R: RuleKind> Threats<R> {
         };
         let mut moves = Vec::with_capacity(128);
         moves.extend(cells.cells().filter(may_threaten).map(|cell| RatedMove::new(cell, 0)));
-        let prospects = Prospects::new(self.evaluator.value(&self.position));
+        let estimate = Prospects::new(self.evaluator.value(&self.position)).attacks();
         let best = self.rate(&mut moves, defences.is_some(), budget);
         let precedents = [
             (self.precedents.get(&line.key).copied(), Precedent::SameLine),
@@ -197,10 +211,11 @@ impl<R: RuleKind> Threats<R> {
         let edge = |rated: &RatedMove| {
             let cell = rated.cell();
             let precedent = precedents.iter().find(|(winner, _)| *winner == Some(cell));
-            prospects.edge(&Attack {
+            estimate(&Attack {
                 cell,
                 gap: best - rated.prior(),
                 best_line: self.position.best_line(cell, attacker),
+                is_lone: self.position.second_best_line(cell, attacker) < LineClass::Two,
                 precedent: precedent.map_or(Precedent::None, |&(_, kind)| kind),
                 is_detached: line.last_attack != Cell::NONE && !cell.shares_a_five_with(line.last_attack),
             })
@@ -228,10 +243,11 @@ impl<R: RuleKind> Threats<R> {
             return settled(Cell::NONE);
         }
         let mut moves: Vec<_> = cells.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
+        let prospects = Prospects::new(-self.evaluator.value(&self.position));
         let best = self.rate(&mut moves, true, budget);
         let edge = |rated: &RatedMove| {
             let is_four = self.position.threat(rated.cell(), defender) >= Threat::Four;
-            estimates::defence(rated.cell(), best - rated.prior(), is_four)
+            prospects.defence(rated.cell(), best - rated.prior(), is_four)
         };
         moves.iter().map(edge).collect()
     }
