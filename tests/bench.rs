@@ -5,5 +5,5 @@ mod common;
 #[test]
 fn the_signature_is_pinned() {
     let output = common::tool(&["bench"]);
-    assert!(common::matches("nodes 1327709\nnodes/s …\nsignature 0278f5e0\n", &output), "{output}");
+    assert!(common::matches("nodes 1191239\nnodes/s …\nsignature 3d20778e\n", &output), "{output}");
 }

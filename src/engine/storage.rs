@@ -5,7 +5,7 @@ use crate::search::{Budget, History, TranspositionTable, typical_nodes};
 const MEGABYTE: u64 = 1 << 20;
 /// For the program, its tables and its stacks.
 const OVERHEAD: u64 = 40 * MEGABYTE;
-const BYTES_PER_NODE: u64 = 12;
+const BYTES_PER_NODE: u64 = 20;
 
 /// For each helper thread's stack and sums.
 const THREAD_OVERHEAD: u64 = 3 * MEGABYTE;

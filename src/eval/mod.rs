@@ -30,6 +30,8 @@ pub struct RatedMove(i32);
 impl RatedMove {
     /// Below every move.
     pub const LEAST: Self = Self(i32::MIN);
+    /// Above every move.
+    pub const GREATEST: Self = Self(i32::MAX);
 
     /// The best of `moves` that is worse than `limit`, or [`RatedMove::LEAST`]. Free of branches.
     #[inline(always)]

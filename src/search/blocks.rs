@@ -5,7 +5,7 @@ use super::node::settles;
 use super::pruning::NodeKind;
 use super::score::{is_loss, loss_at};
 use super::searcher::Searcher;
-use super::table::{Bound, Entry};
+use super::table::Bound;
 use crate::eval::RatedMove;
 use crate::threat::{Cell, RuleKind};
 
@@ -67,11 +67,7 @@ impl<R: RuleKind> Searcher<'_, R> {
                 _ if score > alpha => (best, Bound::Exact),
                 _ => (Cell::NONE, Bound::Upper),
             };
-            self.shared.table.store(
-                key,
-                ply,
-                Entry { best, score, eval: self.plies[ply].eval, depth, bound },
-            );
+            self.store(score, self.plies[ply].eval, depth, bound, best);
         }
         score
     }

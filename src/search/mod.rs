@@ -19,6 +19,7 @@ mod root;
 mod root_move;
 mod score;
 mod searcher;
+mod shortlists;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -50,7 +50,7 @@ impl MoveLoop {
             } else if self.is_closed {
                 return Next::Done;
             }
-            match self.picker.next(searcher, all_lost) {
+            match self.picker.next(searcher, all_lost, self.gap_limit) {
                 Some(candidate) if candidate.cell == node.excluded || searcher.is_foul(candidate.cell) => {}
                 Some(candidate) if all_lost || candidate.gap <= self.gap_limit => {
                     if is_impatient && node.alpha >= LIKELY_LOSS {

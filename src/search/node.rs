@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::move_loop::{MoveLoop, Next};
 use super::picker::Candidate;
-use super::pruning::{Node, NodeKind};
+use super::pruning::{Node, NodeKind, futility_margin};
 use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, win_at};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
@@ -56,10 +56,11 @@ impl<R: RuleKind> Searcher<'_, R> {
         if let Some(lost) = defences.as_ref().filter(|defences| defences.cells.first().is_none()) {
             return loss_at(ply + lost.plies);
         }
+        self.shared.table.shortlists.prefetch(key);
         let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
         self.plies[ply].eval = eval;
         self.plies[ply + 2].killer = Cell::NONE;
-        node.improving = ply < 2 || eval > self.plies[ply - 2].eval;
+        node.improving = self.is_improving(ply, eval);
         node.threatened = defences.is_some();
         node.table_move = entry.map_or(Cell::NONE, |entry| entry.best);
         if let Some(score) = self.prune_node(&node, eval, entry) {
@@ -84,9 +85,13 @@ impl<R: RuleKind> Searcher<'_, R> {
             };
             // The next thread to come asks for the same depth, and must not search the node again.
             let depth = if self.shared.claims.is_some() { asked_depth } else { node.depth };
-            self.shared.table.store(key, ply, Entry { best, score, eval, depth, bound });
+            self.store(score, eval, depth, bound, best);
         }
         score
+    }
+
+    fn is_improving(&self, ply: usize, eval: i32) -> bool {
+        ply < 2 || eval > self.plies[ply - 2].eval
     }
 
     /// Cuts a node whose evaluation lies far outside the window.
@@ -94,11 +99,12 @@ impl<R: RuleKind> Searcher<'_, R> {
         if node.kind == NodeKind::Pv || is_proven(node.beta) {
             return None;
         }
-        let searched = entry.filter(|entry| !is_proven(entry.score) && entry.bounds(entry.score > eval));
-        let guess = searched.map_or(eval, |entry| entry.score);
-        if guess - node.futility_margin(self.shared.params) >= node.beta {
+        let guess = entry.map_or(eval, |entry| entry.guess());
+        let margin =
+            futility_margin(self.shared.params, node.depth, node.improving, self.position.is_pressed());
+        if guess - margin >= node.beta {
             if entry.is_none() {
-                self.store_leaf(eval, eval, Bound::None, Cell::NONE);
+                self.store(eval, eval, 0, Bound::None, Cell::NONE);
             }
             return Some(i32::midpoint(guess, node.beta));
         }
@@ -205,12 +211,25 @@ impl<R: RuleKind> Searcher<'_, R> {
         let depth = node.depth - PLY
             + extension.max(params.threat_extension * i32::from(is_defence && node.depth > PLY));
         let Node { alpha, beta, kind, .. } = *node;
+        let reduced = if count == 1 {
+            depth
+        } else {
+            (depth - node.reduction(params, count, candidate, threat)).max(depth.min(1))
+        };
+        let has_null_window = count > 1 || kind != NodeKind::Pv;
+        // The answer to a four is neither evaluated nor pruned.
+        if has_null_window
+            && threat < Threat::Four
+            && let Some(score) = self.refutation_in_table(candidate.cell, -alpha, reduced)
+        {
+            self.count_node();
+            return -score;
+        }
         let claim = self.claim(node, candidate.cell, count);
         self.after(candidate.cell, |next| {
             if count == 1 {
                 return -next.search(-beta, -alpha, depth, kind.first_child());
             }
-            let reduced = (depth - node.reduction(params, count, candidate, threat)).max(depth.min(1));
             let mut score = -next.search(-alpha - 1, -alpha, reduced, NodeKind::Cut);
             // A move that is searched again may well be the best, so other threads should join in.
             drop(claim);
@@ -225,6 +244,21 @@ impl<R: RuleKind> Searcher<'_, R> {
             }
             score
         })
+    }
+
+    /// The score with which the position after `cell` would fail high at once, on its table entry alone.
+    /// That is so for a quarter of all nodes, and spares making the move.
+    #[inline]
+    fn refutation_in_table(&self, cell: Cell, beta: i32, depth: Depth) -> Option<i32> {
+        let ply = self.ply() + 1;
+        let entry = self.shared.table.probe(self.position.key_after(cell), ply)?;
+        if settles(&entry, beta, self.settling_depth(depth)) {
+            return (entry.score >= beta).then_some(entry.score);
+        }
+        let margin =
+            futility_margin(self.shared.params, depth, self.is_improving(ply, entry.eval), entry.is_pressed);
+        let is_futile = !is_proven(beta) && entry.guess() - margin >= beta;
+        is_futile.then(|| i32::midpoint(entry.guess(), beta))
     }
 }
 

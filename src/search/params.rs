@@ -92,8 +92,6 @@ params! {
     singular_margin = 8, 7 in 1..=24;
     /// Depth added if it does.
     singular_extension = 32, 31 in 0..=56;
-    /// The least depth at which the likeliest moves' priors take in their neighbours.
-    mixing_depth = 0, 0 in 0..=128;
     /// Prior added to the move that last refuted a sibling.
     killer_bonus = 49, 46 in 0..=256;
     /// The largest prior that a cell's record adds or takes.

@@ -46,13 +46,6 @@ impl Node {
         params.razor_base + params.razor_per_ply * self.depth / PLY
     }
 
-    pub fn futility_margin(&self, params: &Params) -> i32 {
-        let margin = params.futility_base + params.futility_per_ply * self.depth / PLY
-            - params.futility_improving * i32::from(self.improving)
-            + params.futility_threatened * i32::from(self.threatened);
-        margin.max(0)
-    }
-
     /// How many moves deserve a search.
     pub fn move_limit(&self, params: &Params) -> i32 {
         let growth = params.move_count_per_ply + params.move_count_per_square * self.depth / PLY;
@@ -81,6 +74,14 @@ impl Node {
             + params.reduction_not_improving * i32::from(!self.improving);
         (reduction + by_kind + by_threat).max(0)
     }
+}
+
+/// How far above beta a node must be to go unsearched.
+pub(super) fn futility_margin(params: &Params, depth: Depth, is_improving: bool, is_pressed: bool) -> i32 {
+    let margin = params.futility_base + params.futility_per_ply * depth / PLY
+        - params.futility_improving * i32::from(is_improving)
+        + params.futility_threatened * i32::from(is_pressed);
+    margin.max(0)
 }
 
 /// Straight between powers of two. Integers keep the search the same on every platform.

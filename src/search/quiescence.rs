@@ -20,7 +20,7 @@ impl<R: RuleKind> Searcher<'_, R> {
             return self.search_fours(eval, entry);
         }
         if entry.is_none() {
-            self.store_leaf(eval, eval, Bound::Lower, Cell::NONE);
+            self.store(eval, eval, 0, Bound::Lower, Cell::NONE);
         }
         eval
     }
@@ -33,21 +33,13 @@ impl<R: RuleKind> Searcher<'_, R> {
         let give_up_at = self.nodes + self.shared.params.vcf_nodes as u64;
         let Some((cell, plies)) = self.attack_with_fours(Cell::NONE, give_up_at) else {
             if !self.stopped && entry.is_none_or(|entry| entry.depth == 0) {
-                self.store_leaf(eval, eval, Bound::Exact, Cell::NONE);
+                self.store(eval, eval, 0, Bound::Exact, Cell::NONE);
             }
             return eval;
         };
         self.end_line(cell);
-        self.store_leaf(win_at(plies), eval, Bound::Lower, cell);
+        self.store(win_at(plies), eval, 0, Bound::Lower, cell);
         win_at(plies)
-    }
-
-    pub(super) fn store_leaf(&self, score: i32, eval: i32, bound: Bound, best: Cell) {
-        self.shared.table.store(
-            self.position.key(),
-            self.ply(),
-            Entry { best, score, eval, depth: 0, bound },
-        );
     }
 
     /// A four that wins, and the ply of the five. After the first, each must build on the `last`.

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::Depth;
 use super::picker::Candidate;
 use super::score::{INFINITY, win_at};
 use super::searcher::{Line, Searcher};
@@ -96,7 +95,8 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 
     fn legal_root_moves(&mut self, cells: &CellSet, threatened: bool) -> Vec<RootMove> {
-        self.rate(cells, threatened, Depth::MAX);
+        self.rate(cells, threatened);
+        self.add_bonuses();
         let mut rated = self.plies[0].moves.to_vec();
         rated.retain(|rated| !self.is_foul(rated.cell()));
         rated.sort_by_key(|&rated| Reverse(rated));

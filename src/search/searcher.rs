@@ -6,8 +6,9 @@ use arrayvec::ArrayVec;
 
 use super::claims::Claims;
 use super::picker::MoveList;
+use super::table::{Bound, Entry};
 use super::work_sharing::{FinishedNode, OpenNode};
-use super::{Budget, History, MAX_PLY, Observer, Params, TranspositionTable};
+use super::{Budget, Depth, History, MAX_PLY, Observer, Params, TranspositionTable};
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator};
 use crate::game::Game;
@@ -52,7 +53,7 @@ pub(super) struct Searcher<'a, R> {
     pub evaluator: Evaluator,
     pub shared: Resources<'a>,
     pub plies: Vec<PlyState>,
-    /// Positions entered, each time that one is.
+    /// Positions visited, each time that one is.
     pub nodes: u64,
     pub deepest: usize,
     /// Once set, every score on the way back up is meaningless.
@@ -103,6 +104,11 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         self.shared.table.prefetch(self.position.key_after(cell));
         self.position.make(cell);
         self.deepest = self.deepest.max(self.ply());
+        self.count_node();
+    }
+
+    #[inline]
+    pub fn count_node(&mut self) {
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -133,6 +139,13 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
 
     pub fn evaluate(&mut self) -> i32 {
         self.evaluator.value(&self.position)
+    }
+
+    /// Tells the table about this position.
+    #[inline]
+    pub fn store(&self, score: i32, eval: i32, depth: Depth, bound: Bound, best: Cell) {
+        let entry = Entry { best, score, eval, depth, bound, is_pressed: self.position.is_pressed() };
+        self.shared.table.store(self.position.key(), self.ply(), entry);
     }
 
     /// Makes this ply's best line `cell`, followed by the next ply's.

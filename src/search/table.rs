@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::score::seen_from;
+use super::score::{is_proven, seen_from};
+use super::shortlists::Shortlists;
 use super::{Depth, PLY};
 use crate::memory::{HUGE_PAGE_BYTES, advise_huge_pages, prefetch};
 use crate::threat::Cell;
@@ -23,14 +24,23 @@ pub struct Entry {
     pub eval: i32,
     pub depth: Depth,
     pub bound: Bound,
+    /// The opponent has a point for a winning four or a four-three.
+    pub is_pressed: bool,
 }
 
 const DEPTH_LIMIT: Depth = (1 << 12) - 1;
+const AGE_SHIFT: u32 = 57;
+const AGES: u8 = 1 << (u64::BITS - AGE_SHIFT);
 
 impl Entry {
     /// Whether the true score is known to be at least, or at most, `score`, as `is_lower` asks.
     pub fn bounds(&self, is_lower: bool) -> bool {
         self.bound == Bound::Exact || self.bound == if is_lower { Bound::Lower } else { Bound::Upper }
+    }
+
+    /// The evaluation, unless a search has corrected it.
+    pub fn guess(&self) -> i32 {
+        if !is_proven(self.score) && self.bounds(self.score > self.eval) { self.score } else { self.eval }
     }
 
     fn pack(self, age: u8) -> u64 {
@@ -39,7 +49,8 @@ impl Entry {
             | (self.best.index() as u64) << 32
             | (self.depth.clamp(0, DEPTH_LIMIT) as u64) << 42
             | (self.bound as u64) << 54
-            | u64::from(age) << 56
+            | u64::from(self.is_pressed) << 56
+            | u64::from(age) << AGE_SHIFT
     }
 
     fn unpack(data: u64) -> Self {
@@ -49,6 +60,7 @@ impl Entry {
             best: Cell::from_index((data >> 32) as usize),
             depth: (data >> 42) as Depth & DEPTH_LIMIT,
             bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 54) as usize & 3],
+            is_pressed: data >> 56 & 1 == 1,
         }
     }
 }
@@ -71,6 +83,9 @@ fn read([check, data]: &Slot, key: u64) -> Option<u64> {
 const BUCKET_SLOTS: usize = 4;
 const BUCKET_BYTES: usize = BUCKET_SLOTS * size_of::<Slot>();
 
+/// One part in this many of the memory holds shortlists.
+const SHORTLIST_SHARE: usize = 3;
+
 pub struct TranspositionTable {
     /// Allocated as zeros, so that a large table's pages cost neither time nor memory until they are used.
     /// Asking the allocator for alignment would make it write those zeros, so the buckets start at `first`.
@@ -78,6 +93,7 @@ pub struct TranspositionTable {
     first: usize,
     buckets: usize,
     age: u8,
+    pub(super) shortlists: Shortlists,
 }
 
 impl TranspositionTable {
@@ -85,7 +101,10 @@ impl TranspositionTable {
 
     /// `None` if the system refuses the memory.
     pub fn new(bytes: usize) -> Option<Self> {
-        let buckets = bytes.max(Self::MIN_BYTES) / BUCKET_BYTES;
+        let bytes = bytes.max(Self::MIN_BYTES);
+        let shortlists = Shortlists::new(bytes / SHORTLIST_SHARE)?;
+        let bytes = bytes - shortlists.bytes();
+        let buckets = bytes / BUCKET_BYTES;
         let has_huge_pages = cfg!(target_os = "linux") && bytes >= HUGE_PAGE_BYTES;
         let alignment = if has_huge_pages { HUGE_PAGE_BYTES } else { BUCKET_BYTES };
         let length = buckets * BUCKET_SLOTS;
@@ -95,16 +114,16 @@ impl TranspositionTable {
         if has_huge_pages {
             advise_huge_pages(&slots[first..first + length]);
         }
-        Some(Self { slots, first, buckets, age: 0 })
+        Some(Self { slots, first, buckets, age: 0, shortlists })
     }
 
     pub fn bytes(&self) -> usize {
-        self.buckets * BUCKET_BYTES
+        self.buckets * BUCKET_BYTES + self.shortlists.bytes()
     }
 
     /// Makes what is stored so far the first to be replaced.
     pub fn begin_search(&mut self) {
-        self.age = self.age.wrapping_add(1);
+        self.age = (self.age + 1) % AGES;
     }
 
     #[inline]
@@ -153,7 +172,7 @@ impl TranspositionTable {
 
     /// How much a packed entry deserves to stay.
     fn worth(&self, data: u64) -> Depth {
-        let searches_ago = Depth::from(self.age.wrapping_sub((data >> 56) as u8));
+        let searches_ago = Depth::from(self.age.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES);
         let is_empty = data == 0;
         if is_empty { Depth::MIN } else { Entry::unpack(data).depth - searches_ago * DEPTH_LOST_PER_SEARCH }
     }
@@ -175,7 +194,14 @@ mod tests {
     }
 
     fn entry(plies: Depth, bound: Bound) -> Entry {
-        Entry { best: Cell::from_index(700), score: 5, eval: -3000, depth: plies * PLY, bound }
+        Entry {
+            best: Cell::from_index(700),
+            score: 5,
+            eval: -3000,
+            depth: plies * PLY,
+            bound,
+            is_pressed: true,
+        }
     }
 
     fn kept(table: &TranspositionTable) -> Vec<u64> {
@@ -255,6 +281,7 @@ mod tests {
                 eval,
                 depth,
                 bound,
+                is_pressed: best % 2 == 0,
             },
         )
     }

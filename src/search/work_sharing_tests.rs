@@ -4,14 +4,16 @@ use fastrand::Rng;
 
 use super::claims::Claims;
 use super::move_loop::{MoveLoop, Next};
+use super::picker::Picker;
 use super::pruning::{Node, NodeKind};
 use super::searcher::Searcher;
+use super::shortlists::Shortlist;
 use super::table::{Bound, Entry};
 use super::*;
 use crate::clock::Instant;
-use crate::eval::EvalConfig;
+use crate::eval::{EvalConfig, RatedMove};
 use crate::game::testing::lively_game;
-use crate::game::{Game, Rule, Size, parse_moves};
+use crate::game::{Game, Point, Rule, Size, parse_moves};
 use crate::threat::{Cell, FreestyleKind, Position};
 
 struct Shared {
@@ -59,6 +61,19 @@ fn quiet_game(rule: Rule) -> Game {
     Game::from_moves(rule, Size::default(), &parse_moves("l7l8l10k7").unwrap()).unwrap()
 }
 
+fn quiet_node() -> Node {
+    Node {
+        alpha: 0,
+        beta: 1,
+        depth: 4 * PLY,
+        kind: NodeKind::All,
+        improving: true,
+        threatened: false,
+        table_move: Cell::NONE,
+        excluded: Cell::NONE,
+    }
+}
+
 fn assert_playable(game: &Game, found: &SearchResult) {
     let mut game = game.clone();
     for &point in &found.lines[0].moves {
@@ -94,7 +109,14 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
                 shared.table.store(
                     key,
                     1,
-                    Entry { best: Cell::NONE, score: 77, eval: 0, depth: depth * PLY, bound },
+                    Entry {
+                        best: Cell::NONE,
+                        score: 77,
+                        eval: 0,
+                        depth: depth * PLY,
+                        bound,
+                        is_pressed: false,
+                    },
                 );
             }
             false
@@ -120,7 +142,14 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
         (false, 4 * PLY, 4 * PLY + 1, false),
     ] {
         let shared = Shared::new();
-        let entry = Entry { best: Cell::NONE, score: 7777, eval: 0, depth: stored, bound: Bound::Lower };
+        let entry = Entry {
+            best: Cell::NONE,
+            score: 7777,
+            eval: 0,
+            depth: stored,
+            bound: Bound::Lower,
+            is_pressed: false,
+        };
         shared.table.store(key, 1, entry);
         shared.with_resources(&game, (1, 5000), &mut || false, |resources| {
             let resources = Resources { claims: resources.claims.filter(|_| in_team), ..resources };
@@ -137,18 +166,7 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
     let shared = Shared::new();
     shared.with_resources(&game, (1, 1), &mut || false, |resources| {
         let searcher = &mut Searcher::<FreestyleKind>::new(&game, resources);
-        let table_move = Cell::NONE;
-        let excluded = Cell::NONE;
-        let node = Node {
-            alpha: 0,
-            beta: 1,
-            depth: 4 * PLY,
-            kind: NodeKind::All,
-            improving: true,
-            threatened: false,
-            table_move,
-            excluded,
-        };
+        let node = quiet_node();
         let mut order = |kind: NodeKind, claimed: Option<Cell>, let_go_after: usize| {
             let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
             let node = Node { kind, ..node };
@@ -173,6 +191,27 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
         assert_eq!(order(NodeKind::Cut, Some(usual[2].0), 0), usual);
         assert_eq!(order(NodeKind::All, Some(usual[0].0), 1)[..2], [usual[1], usual[0]]);
     });
+}
+
+#[test]
+fn a_shortlist_of_another_position_hides_and_repeats_no_move() {
+    let rng = &mut Rng::with_seed(4);
+    let game = quiet_game(Rule::Freestyle);
+    for _ in 0..20 {
+        let shared = Shared::new();
+        shared.with_resources(&game, (1, 1), &mut || false, |resources| {
+            let searcher = &mut Searcher::<FreestyleKind>::new(&game, resources);
+            let mut any_cell = || Cell::from(Point::new(rng.u8(5..16), rng.u8(3..12)));
+            let junk: Vec<_> = (0..10).map(|at| RatedMove::new(any_cell(), 9 * at)).collect();
+            shared.table.shortlists.store(searcher.position.key(), &Shortlist::of(&junk));
+            let node = Node { table_move: junk[3].cell(), ..quiet_node() };
+            let mut picker = Picker::new(searcher.position.near_cells(), &node);
+            let picked = std::iter::from_fn(|| picker.next(searcher, true, 0));
+            let mut cells: Vec<_> = picked.map(|candidate| candidate.cell).collect();
+            cells.sort_by_key(|cell| cell.index());
+            assert_eq!(cells, searcher.position.empty_cells().cells().collect::<Vec<_>>());
+        });
+    }
 }
 
 #[test]

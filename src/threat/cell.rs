@@ -146,6 +146,13 @@ impl CellSet {
         self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
     }
 
+    /// Whether it was there.
+    pub fn remove(&mut self, cell: Cell) -> bool {
+        let was_there = self.contains(cell);
+        self.0[cell.index() / 64] &= !(1 << (cell.index() % 64));
+        was_there
+    }
+
     pub fn toggle(&mut self, cell: Cell) {
         self.0[cell.index() / 64] ^= 1 << (cell.index() % 64);
     }

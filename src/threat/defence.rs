@@ -54,12 +54,18 @@ impl<R: RuleKind> Position<R> {
         self.lines.add_four_makers(block, color, cells);
     }
 
+    /// Whether the opponent has a point for a winning four or a four-three. Nearly always that is a real threat.
+    #[inline]
+    pub fn is_pressed(&self) -> bool {
+        self.has(!self.side(), Threat::WinningFour) || self.has(!self.side(), Threat::FourThree)
+    }
+
     /// The answers to winning fours and four-threes, or `None` if there are none to answer.
     /// Neither side may be able to make five.
     pub fn defences(&mut self) -> Option<Defences> {
         let us = self.side();
         let them = !self.side();
-        if !self.has(them, Threat::WinningFour) && !self.has(them, Threat::FourThree) {
+        if !self.is_pressed() {
             return None;
         }
         let mut cells = *self.empty_cells();
