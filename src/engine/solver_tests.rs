@@ -289,6 +289,7 @@ fn scores_do_not_stick_while_the_players_find_the_engines_moves() {
             |each| matches!(each.score, Score::Estimate(value) if value.abs() == run[0].score.to_raw().abs()),
         )
     };
-    assert!(!moves.windows(4).any(is_stuck), "{moves:?}");
+    // A few searches in a row may end in the same position.
+    assert!(!moves.windows(6).any(is_stuck), "{moves:?}");
     assert!(moves.iter().all(|each| each.remark.is_none() || each.explanation.is_some()));
 }

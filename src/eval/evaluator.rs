@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::network::{Network, NetworkEvaluator, features};
 use super::patterns::PatternEvaluator;
 use super::weights::Weights;
-use super::{MAX_VALUE, RatedMove};
+use super::{RatedMove, StaticEval};
 use crate::game::{Rule, Size};
 use crate::simd::Simd;
 use crate::threat::{Position, RuleKind};
@@ -62,9 +62,14 @@ impl Evaluator {
 
     /// The worth of the position to the side to move.
     pub fn value<R: RuleKind>(&mut self, position: &Position<R>) -> i32 {
+        self.static_eval(position).value
+    }
+
+    #[inline]
+    pub fn static_eval<R: RuleKind>(&mut self, position: &Position<R>) -> StaticEval {
         let rough = self.patterns.value(position);
-        let Some(network) = &mut self.network else { return rough };
-        network.value(position, &features::context(position, rough)).clamp(-MAX_VALUE, MAX_VALUE)
+        let Some(network) = &mut self.network else { return StaticEval::typical(rough) };
+        network.value(position, &features::context(position, rough))
     }
 
     /// Priors for the blocks of a four, from the pattern weights alone: the network never learns such positions.

@@ -8,6 +8,7 @@ mod evaluator;
 pub mod heat;
 pub mod network;
 pub mod patterns;
+mod static_eval;
 #[cfg(test)]
 mod tests;
 pub mod weights;
@@ -15,6 +16,7 @@ pub mod weights;
 use crate::game::{Game, Point};
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
 pub use evaluator::{EvalConfig, Evaluator, Source};
+pub use static_eval::{StaticEval, Uncertainty};
 
 /// A value of this size is one unit of log-odds for the side to move.
 pub const VALUE_UNIT: i32 = 200;

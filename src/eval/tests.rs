@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::network::{Network, Shape};
 use super::patterns::{PatternEvaluator, grid_offset, prior_features};
 use super::weights::{Weights, layout};
-use super::{EvalConfig, Evaluator, RatedMove, Source};
+use super::{EvalConfig, Evaluator, RatedMove, Source, StaticEval};
 use crate::game::testing::{composed, lively_game, lively_move};
 use crate::game::{Color, Game, Point, Rule, Size};
 use crate::simd::Simd;
@@ -15,19 +15,20 @@ use crate::threat::{Cell, FreestyleKind, Position, RenjuKind, RuleKind, for_rule
 const NETWORK_V1: &[u8] = include_bytes!("../../tests/fixtures/v1.net");
 const NETWORK_V2: &[u8] = include_bytes!("../../tests/fixtures/v2.net");
 const NETWORK_V3: &[u8] = include_bytes!("../../tests/fixtures/v3.net");
+const NETWORK_V4: &[u8] = include_bytes!("../../tests/fixtures/v4.net");
 const PATTERNS_V1: &[u8] = include_bytes!("../../tests/fixtures/v1-patterns.bin");
 
 fn opinion<R: RuleKind>(
     evaluator: &mut Evaluator,
     position: &Position<R>,
     is_value_first: bool,
-) -> (i32, Vec<RatedMove>) {
+) -> (StaticEval, Vec<RatedMove>) {
     let mut moves: Vec<_> = position.empty_cells().cells().map(|cell| RatedMove::new(cell, 0)).collect();
     // The priors reuse the value's work if it came first, so both orders must agree.
-    let early = is_value_first.then(|| evaluator.value(position));
+    let early = is_value_first.then(|| evaluator.static_eval(position));
     evaluator.rate_moves(position, position.ply() % 3 == 1, &mut moves);
     evaluator.mix_priors(position, position.ply() % 3 == 1, &mut moves);
-    (early.unwrap_or_else(|| evaluator.value(position)), moves)
+    (early.unwrap_or_else(|| evaluator.static_eval(position)), moves)
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
             }
         }
     }
-    let mixing = Source::Network(Arc::new(Network::from_bytes(NETWORK_V3).unwrap()));
+    let mixing = Source::Network(Arc::new(Network::from_bytes(NETWORK_V4).unwrap()));
     let networks = Simd::available().map(|simd| EvalConfig { simd, source: mixing.clone() });
     for eval_config in
         networks.chain([EvalConfig { source: Source::EmbeddedPatterns, ..EvalConfig::default() }])
@@ -66,11 +67,11 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
     }
 }
 
-fn value(source: Source, game: &Game) -> i32 {
+fn value(source: Source, game: &Game) -> StaticEval {
     let position = Position::<FreestyleKind>::new(game);
     EvalConfig { source, ..EvalConfig::default() }
         .evaluator(&position, game.rule(), game.size())
-        .value(&position)
+        .static_eval(&position)
 }
 
 #[test]
@@ -119,7 +120,7 @@ fn pattern_priors_are_the_sum_of_their_features() {
 }
 
 /// The value of one position, and the priors of three of its moves.
-fn sample_opinion(source: Source) -> (i32, [i32; 3]) {
+fn sample_opinion(source: Source) -> (StaticEval, [i32; 3]) {
     let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
     let priors = super::priors(&game, &EvalConfig { source: source.clone(), ..EvalConfig::default() });
     let prior =
@@ -131,31 +132,42 @@ fn sample_opinion(source: Source) -> (i32, [i32; 3]) {
 fn version_1_pattern_weights_open_whole_and_mean_the_same() {
     let patterns = Weights::from_bytes(PATTERNS_V1).unwrap();
     assert!(patterns.to_bytes() == PATTERNS_V1);
-    assert_eq!(sample_opinion(Source::Patterns(Arc::new(patterns))).0, 192);
+    assert_eq!(sample_opinion(Source::Patterns(Arc::new(patterns))).0, StaticEval::typical(192));
 }
 
 #[test]
 fn older_networks_open_whole_and_mean_the_same() {
-    for (bytes, opinion) in [(NETWORK_V1, (423, [379, 302, -262])), (NETWORK_V2, (499, [360, 290, -282]))] {
+    for (bytes, shape_len, value, priors) in [
+        (NETWORK_V1, 0, 423, [379, 302, -262]),
+        (NETWORK_V2, 0, 499, [360, 290, -282]),
+        (NETWORK_V3, 12, 651, [418, 332, -425]),
+    ] {
         let network = Network::from_bytes(bytes).unwrap();
-        // Written again it is version 3: the same bytes, with a shape, and zeros for the layers that it lacked.
+        // Written again it is version 4: the same bytes, with a shape, and zeros for the layers that it lacked.
         let rewritten = network.to_bytes();
-        let contents = &bytes[8..bytes.len() - 4];
+        let contents = &bytes[8 + shape_len..bytes.len() - 4];
         let (layers, patterns) = contents.split_at(contents.len() - network.patterns.to_bytes().len());
-        let header = b"FFNN\x03\0\x01\0\x04\0\x20\0\x10\0\x20\0\x20\0\x20\0";
-        let zeros = vec![0; NETWORK_V3.len() - bytes.len() - 12];
+        let header = b"FFNN\x04\0\x01\0\x04\0\x20\0\x10\0\x20\0\x20\0\x20\0";
+        let zeros = vec![0; NETWORK_V4.len() - bytes.len() + shape_len - 12];
         assert!(rewritten[..rewritten.len() - 4] == [header, layers, &zeros, patterns].concat());
         for network in [network, Network::from_bytes(&rewritten).unwrap()] {
-            assert_eq!(sample_opinion(Source::Network(Arc::new(network))), opinion);
+            assert_eq!(
+                sample_opinion(Source::Network(Arc::new(network))),
+                (StaticEval::typical(value), priors)
+            );
         }
     }
 }
 
 #[test]
-fn version_3_networks_open_whole_and_mean_the_same() {
-    let network = Network::from_bytes(NETWORK_V3).unwrap();
-    assert!(network.has_mixing() && network.to_bytes() == NETWORK_V3);
-    assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (651, [418, 332, -425]));
+fn version_4_networks_open_whole_and_mean_the_same() {
+    let network = Network::from_bytes(NETWORK_V4).unwrap();
+    assert!(network.has_mixing() && network.to_bytes() == NETWORK_V4);
+    let (eval, priors) = sample_opinion(Source::Network(Arc::new(network)));
+    assert_eq!(
+        (eval.value, eval.downside.distance(), eval.upside.distance(), priors),
+        (778, 156, 220, [416, 346, -492])
+    );
 }
 
 #[test]

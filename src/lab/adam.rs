@@ -1,4 +1,4 @@
-//! The Adam optimiser with decoupled weight decay, and the two losses that the trainers use.
+//! The Adam optimiser with decoupled weight decay, and the schedule of its rate.
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
@@ -37,29 +37,7 @@ fn flush(number: f32) -> f32 {
     if number.abs() < 1e-30 { 0.0 } else { number }
 }
 
-/// A rate that falls along half a cosine as `progress` goes from 0 to 1.
+/// A rate that holds at first, and then falls straight to nothing as `progress` reaches 1.
 pub fn annealed(rate: f32, progress: f32) -> f32 {
-    rate * (0.51 + 0.49 * (progress * std::f32::consts::PI).cos())
-}
-
-/// The cross-entropy of a logit against a target probability, and its derivative.
-pub fn logistic_loss(logit: f32, target: f32) -> (f32, f32) {
-    let loss = logit.max(0.0) - logit * target + (-logit.abs()).exp().ln_1p();
-    (loss, 1.0 / (1.0 + (-logit).exp()) - target)
-}
-
-/// The cross-entropy of a softmax against `target`: places in `logits` with shares that add up to 1.
-/// Turns `logits` into its derivatives, times `weight`.
-#[inline(always)]
-pub fn softmax_loss(logits: &mut [f32], target: &[(usize, f32)], weight: f32) -> f32 {
-    let top = logits.iter().copied().fold(f32::MIN, f32::max);
-    let shortfall: f32 = target.iter().map(|&(at, share)| share * (top - logits[at])).sum();
-    let mut total = 0.0;
-    for logit in logits.iter_mut() {
-        *logit = (*logit - top).max(-16.0).exp();
-        total += *logit;
-    }
-    logits.iter_mut().for_each(|share| *share *= weight / total);
-    target.iter().for_each(|&(at, share)| logits[at] -= weight * share);
-    shortfall + total.ln()
+    rate * ((1.0 - progress) / 0.8).min(1.0)
 }

@@ -3,9 +3,10 @@
 //! A code's weight is its own term plus one for each of its line classes and each pair of them,
 //! so that a rare code inherits a sensible weight from its parts.
 
-use super::adam::{Adam, annealed, logistic_loss, softmax_loss};
+use super::adam::{Adam, annealed};
 use super::games::{PackedRecord, Record};
 use super::labels;
+use super::losses::{logistic_loss, softmax_loss};
 use crate::arena::workers;
 use crate::eval::patterns::{prior_features, threat_kinds};
 use crate::eval::weights::{Block, VALUE_FINENESS, Weights, layout};

@@ -11,6 +11,8 @@ const HINDSIGHT: f32 = 0.8;
 pub struct Label {
     /// The mover's expected score, from 0 to 1.
     pub value: f32,
+    /// What the search made of the position.
+    pub score: Score,
     /// The moves to choose among.
     pub moves: Vec<Cell>,
     /// The best move's place among them, unless there is nothing to learn from it.
@@ -25,7 +27,7 @@ pub fn for_each<R: RuleKind>(record: &Record, mut learn: impl FnMut(&Position<R>
     for (turn, value) in record.turns.iter().zip(value_targets(record)) {
         if let Some((moves, threatened)) = candidates(&mut position).filter(|(moves, _)| !moves.is_empty()) {
             let best = policy_target(turn, &moves);
-            learn(&position, Label { value, moves, best, threatened });
+            learn(&position, Label { value, score: turn.score, moves, best, threatened });
         }
         position.make(turn.played.into());
     }

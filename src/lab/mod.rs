@@ -6,6 +6,7 @@ pub mod fit;
 pub mod games;
 mod labels;
 pub mod learn;
+mod losses;
 mod player;
 mod plot;
 pub mod selfplay;

@@ -6,7 +6,7 @@ use super::pruning::NodeKind;
 use super::score::{is_loss, loss_at};
 use super::searcher::Searcher;
 use super::table::Bound;
-use crate::eval::RatedMove;
+use crate::eval::{RatedMove, StaticEval};
 use crate::threat::{Cell, RuleKind};
 
 impl<R: RuleKind> Searcher<'_, R> {
@@ -67,7 +67,7 @@ impl<R: RuleKind> Searcher<'_, R> {
                 _ if score > alpha => (best, Bound::Exact),
                 _ => (Cell::NONE, Bound::Upper),
             };
-            self.store(score, self.plies[ply].eval, depth, bound, best);
+            self.store(score, StaticEval::typical(self.plies[ply].eval), depth, bound, best);
         }
         score
     }

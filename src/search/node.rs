@@ -9,6 +9,7 @@ use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, w
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::{Depth, MAX_PLY, PLY};
+use crate::eval::StaticEval;
 use crate::threat::{Cell, Defences, RuleKind, Threat};
 
 impl<R: RuleKind> Searcher<'_, R> {
@@ -58,9 +59,9 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
         self.shared.table.shortlists.prefetch(key);
         let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
-        self.plies[ply].eval = eval;
+        self.plies[ply].eval = eval.value;
         self.plies[ply + 2].killer = Cell::NONE;
-        node.improving = self.is_improving(ply, eval);
+        node.improving = self.is_improving(ply, eval.value);
         node.threatened = defences.is_some();
         node.table_move = entry.map_or(Cell::NONE, |entry| entry.best);
         if let Some(score) = self.prune_node(&node, eval, entry) {
@@ -95,20 +96,20 @@ impl<R: RuleKind> Searcher<'_, R> {
     }
 
     /// Cuts a node whose evaluation lies far outside the window.
-    fn prune_node(&mut self, node: &Node, eval: i32, entry: Option<Entry>) -> Option<i32> {
+    fn prune_node(&mut self, node: &Node, eval: StaticEval, entry: Option<Entry>) -> Option<i32> {
         if node.kind == NodeKind::Pv || is_proven(node.beta) {
             return None;
         }
-        let guess = entry.map_or(eval, |entry| entry.guess());
+        let guess = entry.map_or(eval.value, |entry| entry.guess());
         let margin =
-            futility_margin(self.shared.params, node.depth, node.improving, self.position.is_pressed());
+            futility_margin(self.shared.params, eval, node.depth, node.improving, self.position.is_pressed());
         if guess - margin >= node.beta {
             if entry.is_none() {
-                self.store(eval, eval, 0, Bound::None, Cell::NONE);
+                self.store(eval.value, eval, 0, Bound::None, Cell::NONE);
             }
             return Some(i32::midpoint(guess, node.beta));
         }
-        (guess + node.razor_margin(self.shared.params) <= node.alpha).then(|| {
+        (guess + node.razor_margin(self.shared.params, eval) <= node.alpha).then(|| {
             match self.search_fours(eval, entry) {
                 score if is_win(score) => score,
                 _ => guess,
@@ -255,8 +256,8 @@ impl<R: RuleKind> Searcher<'_, R> {
         if settles(&entry, beta, self.settling_depth(depth)) {
             return (entry.score >= beta).then_some(entry.score);
         }
-        let margin =
-            futility_margin(self.shared.params, depth, self.is_improving(ply, entry.eval), entry.is_pressed);
+        let is_improving = self.is_improving(ply, entry.eval.value);
+        let margin = futility_margin(self.shared.params, entry.eval, depth, is_improving, entry.is_pressed);
         let is_futile = !is_proven(beta) && entry.guess() - margin >= beta;
         is_futile.then(|| i32::midpoint(entry.guess(), beta))
     }

@@ -37,17 +37,25 @@ params! {
     /// Half the width of the first aspiration window.
     aspiration = 51, 47 in 8..=100;
     /// A node this far below alpha searches fours only.
-    razor_base = 26, -9 in -100..=400;
+    razor_base = -15, -30 in -100..=400;
     /// More for each ply of depth.
-    razor_per_ply = 108, 104 in 20..=300;
+    razor_per_ply = 22, 22 in 0..=200;
+    /// More, in 64ths of the position's upside.
+    upside_base = 18, 14 in 0..=128;
+    /// More of them for each ply of depth.
+    upside_per_ply = 36, 36 in 0..=96;
     /// A node this far above beta is not searched.
     futility_base = -6, 0 in -100..=200;
     /// More for each ply of depth.
-    futility_per_ply = 55, 41 in 10..=200;
+    futility_per_ply = 11, 6 in 0..=100;
+    /// More, in 64ths of the position's downside.
+    downside_base = 12, 10 in 0..=128;
+    /// More of them for each ply of depth.
+    downside_per_ply = 21, 18 in 0..=64;
     /// Less when the evaluation is rising.
     futility_improving = 10, 4 in 0..=150;
     /// More when the opponent has a threat to answer.
-    futility_threatened = 238, 257 in 0..=400;
+    futility_threatened = 135, 150 in 0..=400;
     /// Depth taken from a node that has no move from the table.
     no_table_move_reduction = 17, 16 in 0..=96;
     /// Sixteenths of a move tried before the rest are pruned.

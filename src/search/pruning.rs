@@ -2,7 +2,7 @@
 
 use super::picker::Candidate;
 use super::{Depth, PLY, Params};
-use crate::eval::PRIOR_UNIT;
+use crate::eval::{PRIOR_UNIT, StaticEval, Uncertainty};
 use crate::threat::{Cell, Threat};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,8 +42,11 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub fn razor_margin(&self, params: &Params) -> i32 {
-        params.razor_base + params.razor_per_ply * self.depth / PLY
+    /// How far below alpha a node must be to search fours only.
+    pub fn razor_margin(&self, params: &Params, eval: StaticEval) -> i32 {
+        params.razor_base
+            + params.razor_per_ply * self.depth / PLY
+            + share(eval.upside, params.upside_base + params.upside_per_ply * self.depth / PLY)
     }
 
     /// How many moves deserve a search.
@@ -77,11 +80,23 @@ impl Node {
 }
 
 /// How far above beta a node must be to go unsearched.
-pub(super) fn futility_margin(params: &Params, depth: Depth, is_improving: bool, is_pressed: bool) -> i32 {
-    let margin = params.futility_base + params.futility_per_ply * depth / PLY
+pub(super) fn futility_margin(
+    params: &Params,
+    eval: StaticEval,
+    depth: Depth,
+    is_improving: bool,
+    is_pressed: bool,
+) -> i32 {
+    let margin = params.futility_base
+        + params.futility_per_ply * depth / PLY
+        + share(eval.downside, params.downside_base + params.downside_per_ply * depth / PLY)
         - params.futility_improving * i32::from(is_improving)
         + params.futility_threatened * i32::from(is_pressed);
     margin.max(0)
+}
+
+fn share(uncertainty: Uncertainty, sixty_fourths: i32) -> i32 {
+    uncertainty.distance() * sixty_fourths / 64
 }
 
 /// Straight between powers of two. Integers keep the search the same on every platform.

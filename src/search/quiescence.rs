@@ -5,6 +5,7 @@ use super::node::settles;
 use super::score::{is_win, win_at};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
+use crate::eval::StaticEval;
 use crate::game::Color;
 use crate::threat::{Cell, RuleKind, Threat};
 
@@ -16,26 +17,26 @@ impl<R: RuleKind> Searcher<'_, R> {
             return entry.score;
         }
         let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
-        if eval < beta {
+        if eval.value < beta {
             return self.search_fours(eval, entry);
         }
         if entry.is_none() {
-            self.store(eval, eval, 0, Bound::Lower, Cell::NONE);
+            self.store(eval.value, eval, 0, Bound::Lower, Cell::NONE);
         }
-        eval
+        eval.value
     }
 
-    /// The score of a win by fours, or else `eval`.
-    pub(super) fn search_fours(&mut self, eval: i32, entry: Option<Entry>) -> i32 {
+    /// The score of a win by fours, or else the static value.
+    pub(super) fn search_fours(&mut self, eval: StaticEval, entry: Option<Entry>) -> i32 {
         if entry.is_some_and(|entry| entry.bounds(false) && !is_win(entry.score)) {
-            return eval;
+            return eval.value;
         }
         let give_up_at = self.nodes + self.shared.params.vcf_nodes as u64;
         let Some((cell, plies)) = self.attack_with_fours(Cell::NONE, give_up_at) else {
             if !self.stopped && entry.is_none_or(|entry| entry.depth == 0) {
-                self.store(eval, eval, 0, Bound::Exact, Cell::NONE);
+                self.store(eval.value, eval, 0, Bound::Exact, Cell::NONE);
             }
-            return eval;
+            return eval.value;
         };
         self.end_line(cell);
         self.store(win_at(plies), eval, 0, Bound::Lower, cell);

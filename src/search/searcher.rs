@@ -10,7 +10,7 @@ use super::table::{Bound, Entry};
 use super::work_sharing::{FinishedNode, OpenNode};
 use super::{Budget, Depth, History, MAX_PLY, Observer, Params, TranspositionTable};
 use crate::clock::Instant;
-use crate::eval::{EvalConfig, Evaluator};
+use crate::eval::{EvalConfig, Evaluator, StaticEval};
 use crate::game::Game;
 use crate::threat::{Cell, Position, RuleKind};
 
@@ -137,13 +137,13 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         self.position.is_foul(cell, self.position.side())
     }
 
-    pub fn evaluate(&mut self) -> i32 {
-        self.evaluator.value(&self.position)
+    pub fn evaluate(&mut self) -> StaticEval {
+        self.evaluator.static_eval(&self.position)
     }
 
     /// Tells the table about this position.
     #[inline]
-    pub fn store(&self, score: i32, eval: i32, depth: Depth, bound: Bound, best: Cell) {
+    pub fn store(&self, score: i32, eval: StaticEval, depth: Depth, bound: Bound, best: Cell) {
         let entry = Entry { best, score, eval, depth, bound, is_pressed: self.position.is_pressed() };
         self.shared.table.store(self.position.key(), self.ply(), entry);
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::score::{is_proven, seen_from};
 use super::shortlists::Shortlists;
 use super::{Depth, PLY};
+use crate::eval::{StaticEval, Uncertainty};
 use crate::memory::{HUGE_PAGE_BYTES, advise_huge_pages, prefetch};
 use crate::threat::Cell;
 
@@ -21,7 +22,7 @@ pub enum Bound {
 pub struct Entry {
     pub best: Cell,
     pub score: i32,
-    pub eval: i32,
+    pub eval: StaticEval,
     pub depth: Depth,
     pub bound: Bound,
     /// The opponent has a point for a winning four or a four-three.
@@ -29,7 +30,9 @@ pub struct Entry {
 }
 
 const DEPTH_LIMIT: Depth = (1 << 12) - 1;
-const AGE_SHIFT: u32 = 57;
+/// A value takes thirteen bits, and an uncertainty the three below it.
+const VALUE_SHIFT: u32 = Uncertainty::BITS;
+const AGE_SHIFT: u32 = 60;
 const AGES: u8 = 1 << (u64::BITS - AGE_SHIFT);
 
 impl Entry {
@@ -40,23 +43,30 @@ impl Entry {
 
     /// The evaluation, unless a search has corrected it.
     pub fn guess(&self) -> i32 {
-        if !is_proven(self.score) && self.bounds(self.score > self.eval) { self.score } else { self.eval }
+        let value = self.eval.value;
+        if !is_proven(self.score) && self.bounds(self.score > value) { self.score } else { value }
     }
 
     fn pack(self, age: u8) -> u64 {
         u64::from(self.score as u16)
-            | u64::from(self.eval as u16) << 16
+            | self.eval.downside.to_bits() << 16
+            | u64::from((self.eval.value << VALUE_SHIFT) as u16) << 16
             | (self.best.index() as u64) << 32
             | (self.depth.clamp(0, DEPTH_LIMIT) as u64) << 42
             | (self.bound as u64) << 54
             | u64::from(self.is_pressed) << 56
+            | self.eval.upside.to_bits() << 57
             | u64::from(age) << AGE_SHIFT
     }
 
     fn unpack(data: u64) -> Self {
         Self {
             score: i32::from(data as i16),
-            eval: i32::from((data >> 16) as i16),
+            eval: StaticEval {
+                value: i32::from((data >> 16) as i16) >> VALUE_SHIFT,
+                downside: Uncertainty::from_bits(data >> 16),
+                upside: Uncertainty::from_bits(data >> 57),
+            },
             best: Cell::from_index((data >> 32) as usize),
             depth: (data >> 42) as Depth & DEPTH_LIMIT,
             bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 54) as usize & 3],
@@ -197,7 +207,7 @@ mod tests {
         Entry {
             best: Cell::from_index(700),
             score: 5,
-            eval: -3000,
+            eval: StaticEval::typical(-3000),
             depth: plies * PLY,
             bound,
             is_pressed: true,
@@ -274,16 +284,19 @@ mod tests {
 
     fn any_entry() -> impl Strategy<Value = Entry> {
         let bound = prop::sample::select(&[Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][..]);
-        (1..Cell::COUNT, loss_at(0)..=win_at(0), -3000..=3000, 0..=DEPTH_LIMIT, bound).prop_map(
-            |(best, score, eval, depth, bound)| Entry {
+        (1..Cell::COUNT, loss_at(0)..=win_at(0), (-3000..=3000, 0..8u64, 0..8u64), 0..=DEPTH_LIMIT, bound)
+            .prop_map(|(best, score, (value, down, up), depth, bound)| Entry {
                 best: Cell::from_index(best),
                 score,
-                eval,
+                eval: StaticEval {
+                    value,
+                    downside: Uncertainty::from_bits(down),
+                    upside: Uncertainty::from_bits(up),
+                },
                 depth,
                 bound,
                 is_pressed: best % 2 == 0,
-            },
-        )
+            })
     }
 
     proptest! {

@@ -11,7 +11,7 @@ use super::shortlists::Shortlist;
 use super::table::{Bound, Entry};
 use super::*;
 use crate::clock::Instant;
-use crate::eval::{EvalConfig, RatedMove};
+use crate::eval::{EvalConfig, RatedMove, StaticEval};
 use crate::game::testing::lively_game;
 use crate::game::{Game, Point, Rule, Size, parse_moves};
 use crate::threat::{Cell, FreestyleKind, Position};
@@ -112,7 +112,7 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
                     Entry {
                         best: Cell::NONE,
                         score: 77,
-                        eval: 0,
+                        eval: StaticEval::default(),
                         depth: depth * PLY,
                         bound,
                         is_pressed: false,
@@ -145,7 +145,7 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
         let entry = Entry {
             best: Cell::NONE,
             score: 7777,
-            eval: 0,
+            eval: StaticEval::default(),
             depth: stored,
             bound: Bound::Lower,
             is_pressed: false,

@@ -8,7 +8,8 @@
 //! 3. The [`Layers::tensors`] as `i16`.
 //! 4. A whole pattern-weight file, since the network builds on those.
 //!
-//! Versions 1 and 2 state no shape, and end their tensors early. The rest are read as zeros, which change nothing.
+//! Versions 1 and 2 state no shape. Up to version 3 the tensors end early, and the rest are read as zeros: those
+//! change no value or prior, and give every position the typical uncertainty.
 
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use super::{CHANNELS, HIDDEN, Layers, MIXED, MIXING_HIDDEN, Network, Shape, TILE
 use crate::eval::envelope::{Envelope, FileError, Opened, read_i16s, write_i16s};
 use crate::eval::weights::Weights;
 
-const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 3, kind: "network" };
+const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 4, kind: "network" };
 
 const DIMENSIONS: [i16; 6] =
     [REACH as i16, CHANNELS as i16, TILE_OUTPUTS as i16, HIDDEN as i16, MIXED as i16, MIXING_HIDDEN as i16];
@@ -47,6 +48,7 @@ impl Network {
         let tensor_count = match version {
             1 => 12,
             2 => 14,
+            3 => 21,
             _ => usize::MAX,
         };
         let mut layers: Box<Layers<i16>> = bytemuck::zeroed_box();

@@ -7,7 +7,7 @@ use super::dense::{Dense, total};
 use super::features::{MAX_TILES, PATTERN_VALUE};
 use super::layers::Layers;
 use super::{BOARD_DIVISOR, CHANNELS, CONTEXT, HIDDEN, INPUT_ONE, INPUTS, TILE_OUTPUTS, WEIGHT_ONE, WIDTH};
-use crate::eval::VALUE_UNIT;
+use crate::eval::{MAX_VALUE, StaticEval, Uncertainty, VALUE_UNIT};
 use crate::game::Color;
 use crate::simd::Kernel;
 use crate::threat::set_bits;
@@ -30,10 +30,12 @@ pub struct Head {
     first: Dense<{ INPUTS / 2 }, { HIDDEN / 16 }>,
     second: Dense<{ HIDDEN / 2 }, { HIDDEN / 16 }>,
     /// For a win, then for a loss.
-    outcomes: [Outcome; 2],
+    outcomes: [Output; 2],
+    /// The downside, then the upside.
+    uncertainties: [Output; 2],
 }
 
-struct Outcome {
+struct Output {
     weights: [i16; HIDDEN],
     bias: i16,
     shortcut: i16,
@@ -48,10 +50,15 @@ impl Head {
             tile: Color::BOTH.map(tile),
             first: Dense::new(|i, o| layers.first[i][o], &layers.first_bias),
             second: Dense::new(|i, o| layers.second[i][o], &layers.second_bias),
-            outcomes: [0, 1].map(|which| Outcome {
+            outcomes: [0, 1].map(|which| Output {
                 weights: layers.outcome[which],
                 bias: layers.outcome_bias[which],
                 shortcut: layers.outcome_shortcut[which],
+            }),
+            uncertainties: [0, 1].map(|which| Output {
+                weights: layers.uncertainty[which],
+                bias: layers.uncertainty_bias[which],
+                shortcut: 0,
             }),
         }
     }
@@ -98,19 +105,32 @@ impl Head {
         self.first.apply(kernel, &inputs, &mut activations.first);
     }
 
-    /// The log-odds of the mover's expected score, in units of a value.
+    /// The value is the log-odds of the mover's expected score.
     #[inline(always)]
-    pub fn value(&self, kernel: impl Kernel, activations: &Activations, context: &[i16; CONTEXT]) -> i32 {
+    pub fn value(
+        &self,
+        kernel: impl Kernel,
+        activations: &Activations,
+        context: &[i16; CONTEXT],
+    ) -> StaticEval {
         let mut second = [0; HIDDEN];
         self.second.apply(kernel, &activations.first, &mut second);
         let [win, loss] = &self.outcomes;
-        softplus(win.logit(kernel, &second, context)) - softplus(loss.logit(kernel, &second, context))
+        let [downside, upside] = &self.uncertainties;
+        let value =
+            softplus(win.apply(kernel, &second, context)) - softplus(loss.apply(kernel, &second, context));
+        StaticEval {
+            value: value.clamp(-MAX_VALUE, MAX_VALUE),
+            downside: Uncertainty::from_log_ratio(downside.apply(kernel, &second, context)),
+            upside: Uncertainty::from_log_ratio(upside.apply(kernel, &second, context)),
+        }
     }
 }
 
-impl Outcome {
+impl Output {
+    /// In units of a value.
     #[inline(always)]
-    fn logit(&self, kernel: impl Kernel, hidden: &[i16; HIDDEN], context: &[i16; CONTEXT]) -> i32 {
+    fn apply(&self, kernel: impl Kernel, hidden: &[i16; HIDDEN], context: &[i16; CONTEXT]) -> i32 {
         let sum = i64::from(total(kernel.add_pair_products([0; 16], hidden, &self.weights)))
             + i64::from(self.bias) * i64::from(INPUT_ONE)
             + i64::from(self.shortcut) * i64::from(context[PATTERN_VALUE]);

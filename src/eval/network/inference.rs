@@ -8,8 +8,8 @@ use super::accumulator::Accumulator;
 use super::features::{Line, TILE_LIMIT};
 use super::head::{Activations, Vector};
 use super::{CONTEXT, Network, SHORTLIST_GAP};
-use crate::eval::RatedMove;
 use crate::eval::patterns::PatternEvaluator;
+use crate::eval::{RatedMove, StaticEval};
 use crate::game::Size;
 use crate::simd::{Kernel, Simd, Task};
 use crate::threat::{Position, RuleKind, set_bits};
@@ -43,7 +43,7 @@ impl NetworkEvaluator {
         self.accumulator.rewind(ply);
     }
 
-    pub fn value<R: RuleKind>(&mut self, position: &Position<R>, context: &[i16; CONTEXT]) -> i32 {
+    pub fn value<R: RuleKind>(&mut self, position: &Position<R>, context: &[i16; CONTEXT]) -> StaticEval {
         let depth = position.ply() - self.first_ply;
         if self.activations.len() <= depth {
             self.activations.resize(depth + 1, (Activations::zeroed(), None));
@@ -89,10 +89,10 @@ impl<R: RuleKind> Task for Start<'_, R> {
 struct Value<'a, R>(&'a mut NetworkEvaluator, &'a Position<R>, &'a [i16; CONTEXT]);
 
 impl<R: RuleKind> Task for Value<'_, R> {
-    type Output = i32;
+    type Output = StaticEval;
 
     #[inline(always)]
-    fn run(self, kernel: impl Kernel) -> i32 {
+    fn run(self, kernel: impl Kernel) -> StaticEval {
         let Self(NetworkEvaluator { network, accumulator, activations, first_ply, .. }, position, context) =
             self;
         accumulator.catch_up(kernel, &network.by_shape, position);

@@ -19,6 +19,8 @@ pub struct Layers<T> {
     pub second_bias: [T; HIDDEN],
     /// The log-odds of a win against half a draw, and of a loss likewise.
     pub outcome: [[T; HIDDEN]; 2],
+    /// The logarithms of the downside and of the upside, each over the typical uncertainty.
+    pub uncertainty: [[T; HIDDEN]; 2],
     /// With no threat to answer, then with one.
     pub policy: [[T; WIDTH]; 2],
     /// What the first hidden layer adds to the policy's weights.
@@ -27,6 +29,7 @@ pub struct Layers<T> {
     pub tile_policy: [[T; WIDTH]; TILE_OUTPUTS],
     pub mixing: MixingLayers<T>,
     pub outcome_bias: [T; 2],
+    pub uncertainty_bias: [T; 2],
     /// From the pattern weights' value straight to the outcomes.
     pub outcome_shortcut: [T; 2],
     /// The weight of the pattern weights' prior, with no threat to answer and with one.
@@ -61,7 +64,7 @@ impl<T: Pod> Layers<T> {
     }
 
     /// Every field, in the order of the file.
-    pub fn tensors(&mut self) -> [&mut [T]; 21] {
+    pub fn tensors(&mut self) -> [&mut [T]; 23] {
         [
             &mut self.cell_bias,
             self.tile.as_flattened_mut(),
@@ -84,6 +87,8 @@ impl<T: Pod> Layers<T> {
             self.mixing.from_board.as_flattened_mut(),
             self.mixing.bias.as_flattened_mut(),
             &mut self.mixing.output,
+            self.uncertainty.as_flattened_mut(),
+            &mut self.uncertainty_bias,
         ]
     }
 }

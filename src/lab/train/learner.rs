@@ -9,6 +9,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::algebra::{Algebra, Aligned};
+use super::muon;
 use super::pass::{FloatRow, Tensors};
 use crate::eval::network::{CHANNELS, Layers, MixingLayers, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::weights::Weights;
@@ -47,6 +48,8 @@ pub struct Learner {
     /// Each row that holds a stone, and its terms.
     recipes: Vec<(usize, [usize; 6])>,
     optimisers: [Adam; 3],
+    /// Muon's, for the matrices.
+    momentum: Box<Layers<f32>>,
 }
 
 impl Learner {
@@ -80,6 +83,7 @@ impl Learner {
             term_gradients,
             recipes,
             optimisers: lens.map(Adam::new),
+            momentum: bytemuck::zeroed_box(),
         };
         learner.compose_rows();
         learner
@@ -102,16 +106,22 @@ impl Learner {
             }
         }
         let [first, others @ ..] = gradients else { return };
-        let layer_gradients = first.layers.0.flat_mut();
+        let layer_gradients = &mut first.layers.0;
         for part in others {
-            for (sum, gradient) in layer_gradients.iter_mut().zip(part.layers.0.flat_mut()) {
+            for (sum, gradient) in layer_gradients.flat_mut().iter_mut().zip(part.layers.0.flat_mut()) {
                 *sum += std::mem::take(gradient);
             }
         }
+        self.step_matrices(layer_gradients, rate);
         let (own, shared) = self.terms.as_flattened_mut().split_at_mut(Shape::ROWS * CHANNELS);
         let (own_gradients, shared_gradients) =
             self.term_gradients.as_flattened_mut().split_at_mut(own.len());
-        self.optimisers[0].step(self.weights.layers.0.flat_mut(), layer_gradients, rate, LAYER_DECAY);
+        self.optimisers[0].step(
+            self.weights.layers.0.flat_mut(),
+            layer_gradients.flat_mut(),
+            rate,
+            LAYER_DECAY,
+        );
         self.optimisers[1].step(own, own_gradients, rate * OWN_RATE, OWN_DECAY);
         self.optimisers[2].step(shared, shared_gradients, rate, SHARED_DECAY);
 
@@ -125,6 +135,19 @@ impl Learner {
                 .for_each(|each| *each = each.clamp(-MAX_FACTOR, MAX_FACTOR));
         }
         self.compose_rows();
+    }
+
+    /// Uses up the matrices' gradients, so that Adam gives those weights only their decay.
+    #[inline(always)]
+    fn step_matrices(&mut self, gradients: &mut Layers<f32>, rate: f32) {
+        let weights = &mut self.weights.layers.0;
+        macro_rules! step {
+            ($($($field:ident).+),+) => {
+                $(muon::step(&mut weights.$($field).+, &mut gradients.$($field).+, &mut self.momentum.$($field).+, rate);)+
+            };
+        }
+        step!(tile, first, second, board_policy, tile_policy);
+        step!(mixing.from_neighbours, mixing.from_cell, mixing.from_board);
     }
 
     #[inline(always)]

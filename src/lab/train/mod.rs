@@ -5,6 +5,7 @@
 mod algebra;
 pub mod curve;
 mod learner;
+mod muon;
 mod pass;
 mod sample;
 #[cfg(test)]
@@ -27,9 +28,12 @@ use learner::Learner;
 use pass::{Losses, Pass, Tensors};
 use sample::Sample;
 
-const BATCH: usize = 2048;
-/// Enough that a batch holds about one position from each game.
-const GAMES_IN_A_CHUNK: usize = 2048;
+const BATCH: usize = 1024;
+/// An epoch goes through the games this many times, and takes other positions from each every time. Positions of
+/// one game are alike, and met close together they teach that game rather than the rules behind it.
+const ROUNDS: usize = 8;
+/// With about three positions from each, a chunk takes some 100 MB.
+const GAMES_IN_A_CHUNK: usize = 16_384;
 /// Adam's first steps are its least informed.
 const WARM_UP_BATCHES: f32 = 100.0;
 
@@ -70,15 +74,17 @@ pub fn run(
         "too few games: one in twenty is held out, so play at least 20"
     );
     let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads).build()?;
-    let mut trainer = Trainer::new(plan, plan.epochs * training.len());
+    let mut trainer = Trainer::new(plan, plan.epochs * ROUNDS * training.len());
     let bar = progress_bar(trainer.total_games);
     let mut epochs = Vec::new();
     for _ in 0..plan.epochs {
-        trainer.rng.shuffle(&mut training);
         let mut totals = Totals::default();
-        for chunk in training.chunks(GAMES_IN_A_CHUNK) {
-            totals += pool.install(|| trainer.learn(chunk));
-            bar.inc(chunk.len() as u64);
+        for round in 0..ROUNDS {
+            trainer.rng.shuffle(&mut training);
+            for chunk in training.chunks(GAMES_IN_A_CHUNK) {
+                totals += pool.install(|| trainer.learn(chunk, round));
+                bar.inc(chunk.len() as u64);
+            }
         }
         epochs.push(Epoch { training: totals.means(), held_out: pool.install(|| trainer.test(&held_out)) });
         bar.suspend(|| checkpoint(&trainer.network(), &epochs))?;
@@ -116,12 +122,18 @@ impl<'a> Trainer<'a> {
         }
     }
 
-    fn samples(&self, games: &[&PackedRecord]) -> Vec<Sample> {
-        games.par_iter().flat_map_iter(|game| Sample::all_of(&game.unpack(), &self.plan.patterns)).collect()
+    fn samples(&self, games: &[&PackedRecord], round: usize) -> Vec<Sample> {
+        let of_game = |game: &&PackedRecord| {
+            let record = game.unpack();
+            // The index staggers the games, or a round would hold one colour's moves alone.
+            let is_wanted = |ply: usize| (record.index as usize % ROUNDS + ply) % ROUNDS == round;
+            Sample::some_of(&record, &self.plan.patterns, &is_wanted)
+        };
+        games.par_iter().flat_map_iter(of_game).collect()
     }
 
-    fn learn(&mut self, games: &[&PackedRecord]) -> Totals {
-        let mut samples = self.samples(games);
+    fn learn(&mut self, games: &[&PackedRecord], round: usize) -> Totals {
+        let mut samples = self.samples(games, round);
         self.rng.shuffle(&mut samples);
         let batch_count = samples.len().div_ceil(BATCH).max(1);
         let mut totals = Totals::default();
@@ -148,7 +160,10 @@ impl<'a> Trainer<'a> {
     }
 
     fn test(&self, games: &[&PackedRecord]) -> Means {
-        let test_some = |games| self.simd.run(Passes(&self.learner.weights, &self.samples(games), None));
+        let test_some = |games: &[&PackedRecord]| {
+            let samples = games.iter().flat_map(|game| Sample::all_of(&game.unpack(), &self.plan.patterns));
+            self.simd.run(Passes(&self.learner.weights, &samples.collect::<Vec<_>>(), None))
+        };
         let parts: Vec<Totals> = games.par_chunks(64).map(test_some).collect();
         let mut totals = Totals::default();
         parts.into_iter().for_each(|part| totals += part);

@@ -8,9 +8,12 @@ use crate::eval::network::features::{Line, Tiling, context};
 use crate::eval::network::{CONTEXT, INPUT_ONE, Shape};
 use crate::eval::patterns::PatternEvaluator;
 use crate::eval::weights::Weights;
-use crate::eval::{PRIOR_UNIT, RatedMove};
+use crate::eval::{PRIOR_UNIT, RatedMove, VALUE_UNIT};
 use crate::game::Color;
 use crate::threat::{Cell, Position, RuleKind, for_rule};
+
+/// Log-odds beyond this are as good as a proof, so the distance between them is no error.
+pub const DECIDED: f32 = 5.0;
 
 /// An empty cell that sees a stone. Any other cell's channels are all zero.
 #[derive(Clone, Copy)]
@@ -65,17 +68,31 @@ pub struct Sample {
     context: [i16; CONTEXT],
     /// The chances of a win, a draw and a loss.
     pub outcome: [f32; 3],
+    /// The log-odds that the search gave.
+    pub score: f32,
     /// The best move's place in `moves`.
     pub best: Option<usize>,
 }
 
 impl Sample {
     pub fn all_of(record: &Record, patterns: &Arc<Weights>) -> Vec<Self> {
-        fn read<R: RuleKind>(record: &Record, patterns: &Arc<Weights>) -> Vec<Sample> {
+        Self::some_of(record, patterns, &|_| true)
+    }
+
+    /// The positions whose ply, counted from the opening, `is_wanted`.
+    pub fn some_of(record: &Record, patterns: &Arc<Weights>, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Self> {
+        fn read<R: RuleKind>(
+            record: &Record,
+            patterns: &Arc<Weights>,
+            is_wanted: &dyn Fn(usize) -> bool,
+        ) -> Vec<Sample> {
             let tiling = Tiling::new(record.size);
             let mut evaluator = None;
-            let mut samples = Vec::with_capacity(record.turns.len());
+            let mut samples = Vec::new();
             labels::for_each::<R>(record, |position, label| {
+                if !is_wanted(position.ply()) {
+                    return;
+                }
                 let evaluator =
                     evaluator.get_or_insert_with(|| PatternEvaluator::new(patterns.clone(), position));
                 // The target fixes the expected score; the result says how much of it came from a draw.
@@ -88,12 +105,13 @@ impl Sample {
                     threatened: label.threatened,
                     context: context(position, evaluator.value(position)),
                     outcome: [label.value - draw / 2.0, draw, 1.0 - label.value - draw / 2.0],
+                    score: (label.score.to_raw() as f32 / VALUE_UNIT as f32).clamp(-DECIDED, DECIDED),
                     best: label.best,
                 });
             });
             samples
         }
-        for_rule!(record.rule, read(record, patterns))
+        for_rule!(record.rule, read(record, patterns, is_wanted))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 use super::*;
 use crate::engine::Engine;
 use crate::eval::network::SHORTLIST_GAP;
-use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, VALUE_UNIT};
+use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, StaticEval, VALUE_UNIT};
 use crate::game::Size;
 use crate::lab::games::Record;
 use crate::lab::{labels, selfplay};
@@ -38,8 +38,11 @@ fn gradients_match_finite_differences() {
     weights.layers.0.policy_shortcut = [0.02; 2];
     let patterns = Network::embedded(Rule::Renju).patterns.clone();
     let records = games(Rule::Renju, "12x9", 4);
-    let samples: Vec<_> =
+    let mut samples: Vec<_> =
         records.iter().flat_map(|record| Sample::all_of(record, &patterns)).take(12).collect();
+    // The gradient leaves out how the value moves the uncertainties' targets. Against such scores it hardly does.
+    samples.iter_mut().zip([1e3, -1e3, 1e3].iter().cycle()).for_each(|(sample, &score)| sample.score = score);
+    weights.layers.0.uncertainty.as_flattened_mut().fill_with(|| rng.f32() - 0.5);
     let loss = |weights: &Tensors, mut gradients: Option<&mut Tensors>| {
         let mut pass = Pass::new(weights);
         let losses = samples.iter().map(|sample| pass.learn(Portable, sample, gradients.as_deref_mut()));
@@ -79,8 +82,12 @@ fn integer_inference_matches_the_trainer() {
         labels::for_each::<R>(record, |position, label| {
             let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
             let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
-            let integer = evaluator.value(position);
+            let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
             assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
+            for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
+                let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
+                assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
+            }
 
             let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
             evaluator.rate_moves(position, label.threatened, &mut moves);
@@ -96,7 +103,7 @@ fn integer_inference_matches_the_trainer() {
         });
         errors
     }
-    let mixing = Network::from_bytes(include_bytes!("../../../tests/fixtures/v3.net")).unwrap();
+    let mixing = Network::from_bytes(include_bytes!("../../../tests/fixtures/v4.net")).unwrap();
     assert!(mixing.has_mixing());
     for (rule, size) in Rule::ALL.into_iter().zip(["20", "15", "15", "22x9", "12"]) {
         let learner = Learner::new(rule, Some(&mixing), &mut Rng::with_seed(0));
@@ -137,4 +144,24 @@ fn training_lowers_the_loss_and_repeats() {
     assert!(first.0 == second.0);
     let [before, after] = [0, 11].map(|epoch| first.1[epoch].training);
     assert!(after.value < before.value && after.policy < before.policy, "{before:?} {after:?}");
+}
+
+#[test]
+fn most_searches_end_within_the_embedded_uncertainties() {
+    let network = Network::embedded(Rule::Freestyle);
+    let learner = Learner::new(Rule::Freestyle, Some(&network), &mut Rng::with_seed(0));
+    let mut pass = Pass::new(&learner.weights);
+    let records = games(Rule::Freestyle, "15", 40);
+    let samples: Vec<_> =
+        records.iter().flat_map(|record| Sample::all_of(record, &network.patterns)).collect();
+    let mut within = [0; 2];
+    for sample in &samples {
+        let error = pass.forward(Portable, sample).clamp(-sample::DECIDED, sample::DECIDED) - sample.score;
+        let [downside, upside] = pass.uncertainties();
+        within[0] += usize::from(error <= downside);
+        within[1] += usize::from(-error <= upside);
+    }
+    for count in within {
+        assert!((count as f32 / samples.len() as f32 - pass::UNCERTAINTY_QUANTILE).abs() < 0.08, "{count}");
+    }
 }

@@ -10,9 +10,10 @@ mod value;
 use std::f32::consts::LN_2;
 
 use super::algebra::{Algebra, Aligned};
-use super::sample::Sample;
+use super::sample::{DECIDED, Sample};
 use crate::eval::network::{CHANNELS, Layers, Shape};
-use crate::lab::adam::{logistic_loss, softmax_loss};
+use crate::eval::{Uncertainty, VALUE_UNIT};
+use crate::lab::losses::{logistic_loss, quantile_loss, softmax_loss};
 use crate::threat::set_bits;
 use cells::Cells;
 use mixing::Mixing;
@@ -23,6 +24,11 @@ use value::Value;
 /// The policy must be good without mixing too, since it chooses the moves to mix.
 pub const POLICY_WEIGHT: f32 = 0.15;
 pub const UNMIXED_POLICY_WEIGHT: f32 = 0.05;
+const UNCERTAINTY_WEIGHT: f32 = 0.1;
+/// The share of searches that end no further below the value than its downside, and likewise above.
+pub const UNCERTAINTY_QUANTILE: f32 = 0.85;
+/// In log-odds. Smaller errors count as this, since zero has no logarithm.
+const LEAST_ERROR: f32 = 0.06;
 
 pub type FloatRow = Aligned<[f32; CHANNELS]>;
 
@@ -93,6 +99,12 @@ impl<'a> Pass<'a> {
         win - loss
     }
 
+    /// The downside and the upside of the last sample, in log-odds.
+    #[cfg(test)]
+    pub fn uncertainties(&self) -> [f32; 2] {
+        self.value.uncertainties.map(|log_ratio| log_ratio.exp() * typical_uncertainty())
+    }
+
     /// Adds the sample's gradient to `gradients`, if there are any.
     #[inline(always)]
     pub fn learn(
@@ -102,9 +114,15 @@ impl<'a> Pass<'a> {
         gradients: Option<&mut Tensors>,
     ) -> Losses {
         let [win, draw, loss] = sample.outcome;
-        let value = logistic_loss(self.forward(kernel, sample), win + draw / 2.0).0;
+        let log_odds = self.forward(kernel, sample);
+        let value = logistic_loss(log_odds, win + draw / 2.0).0;
         let mut outcomes = [self.value.outcomes[0], LN_2, self.value.outcomes[1]];
         let mut objective = softmax_loss(&mut outcomes, &[(0, win), (1, draw), (2, loss)], 1.0);
+        // The error is a target alone: the value must not move to make its uncertainty right.
+        let error = log_odds.clamp(-DECIDED, DECIDED) - sample.score;
+        let [downside, upside] = self.value.uncertainties;
+        let [downside, upside] = [uncertainty_loss(downside, error), uncertainty_loss(upside, -error)];
+        objective += downside.0 + upside.0;
         let mut policy = None;
         if let Some(best) = sample.best {
             let unmixed = softmax_loss(&mut self.unmixed_logits, &[(best, 1.0)], UNMIXED_POLICY_WEIGHT);
@@ -113,7 +131,7 @@ impl<'a> Pass<'a> {
             policy = Some([unmixed, mixed]);
         }
         if let Some(gradients) = gradients {
-            self.backward(kernel, sample, [outcomes[0], outcomes[2]], gradients);
+            self.backward(kernel, sample, [[outcomes[0], outcomes[2]], [downside.1, upside.1]], gradients);
         }
         Losses { objective, value, policy }
     }
@@ -123,7 +141,7 @@ impl<'a> Pass<'a> {
         &mut self,
         kernel: impl Algebra,
         sample: &Sample,
-        outcome_slopes: [f32; 2],
+        value_slopes: [[f32; 2]; 2],
         gradients: &mut Tensors,
     ) {
         let Self { weights, cells, value, policy, mixing, unmixed_logits, logits } = self;
@@ -134,7 +152,20 @@ impl<'a> Pass<'a> {
             unmixed_logits.iter_mut().zip(&*logits).for_each(|(slope, later)| *slope += later);
             policy.backward(kernel, &mut gradients.layers.0, sample, (cells, value), unmixed_logits);
         }
-        value.backward(kernel, (layers, &mut gradients.layers.0), cells, outcome_slopes);
+        value.backward(kernel, (layers, &mut gradients.layers.0), cells, value_slopes);
         cells.backward(kernel, gradients, sample);
     }
+}
+
+/// In log-odds.
+fn typical_uncertainty() -> f32 {
+    Uncertainty::default().distance() as f32 / VALUE_UNIT as f32
+}
+
+/// The weighted loss of one side's uncertainty against the `error` on that side, and its derivative.
+#[inline(always)]
+fn uncertainty_loss(log_ratio: f32, error: f32) -> (f32, f32) {
+    let target = (error.max(LEAST_ERROR) / typical_uncertainty()).ln();
+    let (loss, slope) = quantile_loss(log_ratio, target, UNCERTAINTY_QUANTILE);
+    (UNCERTAINTY_WEIGHT * loss, UNCERTAINTY_WEIGHT * slope)
 }

@@ -1,4 +1,4 @@
-//! The value's stage: from the tiles' sums to the logits of a win and of a loss.
+//! The value's stage: from the tiles' sums to the logits of a win and of a loss, and the uncertainties.
 
 use std::array::from_fn;
 use std::mem::replace;
@@ -27,6 +27,7 @@ pub struct Value {
     pub tile_output_slopes: [[f32; TILE_OUTPUTS]; MAX_TILES],
     pub first_slopes: [f32; HIDDEN],
     pub outcomes: [f32; 2],
+    pub uncertainties: [f32; 2],
 }
 
 impl Value {
@@ -56,6 +57,8 @@ impl Value {
         for which in 0..2 {
             let direct = layers.outcome_bias[which] + layers.outcome_shortcut[which] * context[PATTERN_VALUE];
             self.outcomes[which] = kernel.dot(&self.second, &layers.outcome[which]) + direct;
+            self.uncertainties[which] =
+                kernel.dot(&self.second, &layers.uncertainty[which]) + layers.uncertainty_bias[which];
         }
     }
 
@@ -65,14 +68,19 @@ impl Value {
         kernel: impl Algebra,
         (layers, gradients): (&Layers<f32>, &mut Layers<f32>),
         cells: &mut Cells,
-        outcome_slopes: [f32; 2],
+        [outcome_slopes, uncertainty_slopes]: [[f32; 2]; 2],
     ) {
         for (which, slope) in outcome_slopes.into_iter().enumerate() {
             gradients.outcome_bias[which] += slope;
             gradients.outcome_shortcut[which] += slope * self.inputs[WIDTH + TILE_OUTPUTS + PATTERN_VALUE];
             kernel.add_scaled(&mut gradients.outcome[which], &self.second, slope);
         }
+        for (which, slope) in uncertainty_slopes.into_iter().enumerate() {
+            gradients.uncertainty_bias[which] += slope;
+            kernel.add_scaled(&mut gradients.uncertainty[which], &self.second, slope);
+        }
         let slopes = kernel.weighted_sum(&outcome_slopes, &layers.outcome, &[0.0; HIDDEN]);
+        let slopes = kernel.weighted_sum(&uncertainty_slopes, &layers.uncertainty, &slopes);
         let slopes = kernel.gated(&slopes, &self.second);
         kernel.add_to(&mut gradients.second_bias, &slopes);
         let mut slopes =
