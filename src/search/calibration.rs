@@ -1,6 +1,6 @@
 //! From the search's own scores to those that it reports.
 //!
-//! Unscaled, the search promises the leader more than it goes on to score. Reported scores are scaled so that their
+//! Unscaled, the search may promise the leader more or less than it scores. Reported scores are scaled so that their
 //! win rates match results; `fivefold calibrate` fits the scales.
 
 use super::Score;
@@ -9,10 +9,10 @@ use crate::game::Rule;
 
 pub fn reported_percent(rule: Rule) -> i32 {
     match rule {
-        Rule::Freestyle => 75,
-        Rule::Standard => 92,
-        Rule::Renju => 87,
-        Rule::Caro6 | Rule::Caro => 82,
+        Rule::Freestyle => 100,
+        Rule::Standard => 79,
+        Rule::Renju => 104,
+        Rule::Caro6 | Rule::Caro => 83,
     }
 }
 

@@ -26,7 +26,7 @@ use track::{TRACKS, Track};
 
 /// One game in twenty is held out, so training needs this many.
 const LEAST_GAMES: u64 = 20;
-const RATE: f32 = 0.003;
+const RATE: f32 = 0.004;
 
 pub struct Plan {
     /// Learn only the networks that serve these; all, if there are none.
