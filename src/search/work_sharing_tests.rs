@@ -165,7 +165,12 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
     let game = quiet_game(Rule::Freestyle);
     let shared = Shared::new();
     shared.with_resources(&game, (1, 1), &mut || false, |resources| {
-        let searcher = &mut Searcher::<FreestyleKind>::new(&game, resources);
+        // Or the number of moves would depend on how sure the network is.
+        let params = &Params { prior_gap_base: 10_000, ..resources.params.clone() };
+        let searcher = &mut Searcher::<FreestyleKind>::new(
+            &game,
+            Resources { params, observer: resources.observer, ..resources },
+        );
         let node = quiet_node();
         let mut order = |kind: NodeKind, claimed: Option<Cell>, let_go_after: usize| {
             let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
