@@ -138,7 +138,8 @@ fn for_yixin_board_the_table_survives_an_undo() {
     };
     let kept = nodes("");
     let cleared = nodes("yxhashclear");
-    assert!(kept[1] < kept[0] && cleared[1] == cleared[0], "{kept:?} {cleared:?}");
+    // What the table knows changes the second search, though not always for the shorter.
+    assert!(kept[1] != kept[0] && cleared[1] == cleared[0], "{kept:?} {cleared:?}");
 }
 
 #[cfg(target_os = "linux")]
