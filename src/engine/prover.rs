@@ -15,7 +15,7 @@ const FIRST_SLICE: u64 = 4_000;
 /// Inside a proof most positions are solved already, by one search or the other.
 pub(super) const SHORT_SLICE: u64 = 500;
 /// The main search's nodes for 16 of the other's. It finds fewer wins by threats, but others that need a quiet move.
-const MAIN_SHARE: u64 = 3;
+const MAIN_SHARE: u64 = 2;
 /// Its table is lost when it grows, so it starts with room for many turns.
 const PLANNED_NODES: u64 = 300_000;
 /// With fewer spite fours, conceding them saves too little to pay for a second search.

@@ -3,6 +3,7 @@
 //! They only order the search. The constants are mostly logarithms of factors, and lie on a wide plateau; they were
 //! fitted to hard wins from renju self-play.
 
+use super::history::Precedent;
 use super::table::{Edge, Numbers};
 use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
 use crate::threat::{Cell, LineClass};
@@ -11,18 +12,6 @@ use crate::threat::{Cell, LineClass};
 pub const DELAY_WEIGHT: f32 = 0.42;
 /// Each visit that leaves an attack unproven raises its cost by this factor, so that none holds the search for ever.
 pub const VISIT_COST: f32 = 1.007;
-
-/// Why an attack is likely to win here too.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Precedent {
-    /// It won after the same moves, but for the defender's fours.
-    SameLine,
-    /// It won after the same attacks, against other defences.
-    SameAttacks,
-    /// It won after the same last attack.
-    SameLastAttack,
-    None,
-}
 
 pub struct Attack {
     pub cell: Cell,
@@ -34,6 +23,8 @@ pub struct Attack {
     pub precedent: Precedent,
     /// It is in no line with the last attack. Such moves could be played in any order, which multiplies the tree.
     pub is_detached: bool,
+    /// From [`super::history::History::doubt`].
+    pub doubt: f32,
 }
 
 /// The attacker's log-odds in one position. Proving is harder in a poor position, and disproving easier.
@@ -52,7 +43,7 @@ impl Prospects {
     /// Stands for all the attacks until they are rated. Most positions look too poor ever to need that.
     pub fn unrated_attacks(&self) -> Edge {
         let Numbers { proof, disproof } = self.of_attack();
-        Edge::new(Cell::NONE, Numbers { proof: 2.2 * proof, disproof: 2.2 * disproof })
+        Edge::rest(Numbers { proof: 2.2 * proof, disproof: 2.2 * disproof })
     }
 
     pub fn attacks(&self) -> impl Fn(&Attack) -> Edge + use<> {
@@ -76,16 +67,17 @@ impl Prospects {
             let by_company = if attack.is_lone { 0.65 } else { 0.0 };
             let (by_place, cost_by_place) =
                 if attack.is_detached && !is_repeat { (1.1, 0.18) } else { (0.0, 0.0) };
+            let by_traits = by_precedent + by_line + by_company + by_place;
             Edge {
                 cell: attack.cell,
                 is_delay: false,
+                precedent: attack.precedent,
                 numbers: Numbers {
-                    proof: likeliest.proof
-                        * (by_precedent + by_line + by_company + by_place + 0.4 * surprise).exp(),
+                    proof: likeliest.proof * (by_traits + 0.4 * surprise + 0.35 * attack.doubt).exp(),
                     disproof: likeliest.disproof * (-surprise).exp().max(1e-3),
                 },
-                // Above 1, so that short wins come first.
-                cost_factor: (cost_by_line + cost_by_place + 0.065 * surprise).exp(),
+                // Mostly above 1, so that short wins come first.
+                cost_factor: (cost_by_line + cost_by_place + 0.065 * surprise + 0.04 * attack.doubt).exp(),
             }
         }
     }
@@ -99,7 +91,16 @@ impl Prospects {
             proof: (by_kind + 0.3 * surprise + 0.2 * self.0).exp(),
             disproof: (-0.4 - surprise).exp() * (1.0 + (-1.0 - self.0).exp()),
         };
-        Edge { cell, is_delay: is_four, numbers, cost_factor: cost.exp() }
+        Edge { is_delay: is_four, cost_factor: cost.exp(), ..Edge::new(cell, numbers) }
+    }
+}
+
+/// Favours an attack whose `precedent` has come about since its numbers were set.
+pub fn favour(edge: &mut Edge, precedent: Precedent) {
+    if precedent > edge.precedent {
+        edge.precedent = precedent;
+        edge.numbers.proof *= if precedent == Precedent::SameLine { 0.02 } else { 0.22 };
+        edge.cost_factor *= 0.74;
     }
 }
 

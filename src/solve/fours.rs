@@ -1,10 +1,12 @@
 //! Wins by continuous fours: a depth-first search that remembers its failures.
 
+use std::cmp::Reverse;
+
 use super::hashing::{KeySet, capacity_for};
 use super::{Budget, Outcome};
 use crate::game::Point;
 use crate::proof::Proof;
-use crate::threat::{Cell, LineClass, Position, RuleKind, Threat};
+use crate::threat::{Cell, Four, LineClass, Position, RuleKind, Series, Threat};
 
 /// Positions that one quick search may enter.
 const QUICK_NODES: u64 = 60;
@@ -22,18 +24,40 @@ enum Breadth {
 }
 
 pub struct Fours {
+    search: Search,
+    /// Room for a [`Series`].
+    room: Vec<Four>,
+}
+
+struct Search {
     failures: KeySet,
     /// Past this the failures are forgotten.
     max_failures: usize,
     /// The moves of every node on the current line.
-    moves: Vec<Cell>,
+    moves: Vec<(Order, Four)>,
     breadth: Breadth,
+}
+
+/// Fours are tried in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Order {
+    /// Below a four that spoils the win lies every subset of the other fours, so harmless ones go first.
+    harm: Option<LineClass>,
+    is_detached: bool,
+    threat: Reverse<Threat>,
+    cell: Cell,
 }
 
 impl Fours {
     pub fn new(bytes: usize) -> Self {
         let max_failures = capacity_for::<u64>(bytes);
-        Self { failures: KeySet::default(), max_failures, moves: Vec::new(), breadth: Breadth::Chained }
+        let search = Search {
+            failures: KeySet::default(),
+            max_failures,
+            moves: Vec::new(),
+            breadth: Breadth::Chained,
+        };
+        Self { search, room: Vec::new() }
     }
 
     /// Looks only for a short, connected series of fours.
@@ -53,11 +77,10 @@ impl Fours {
         position: &mut Position<R>,
         budget: &mut Budget,
     ) -> Option<Cell> {
-        self.breadth = Breadth::Chained;
         position.static_win().map(|win| win.cell).or_else(|| {
-            budget
-                .slice(QUICK_NODES, |budget| self.attack(position, Cell::NONE, budget))
-                .map(|proof| proof.attack.into())
+            let proof =
+                budget.slice(QUICK_NODES, |budget| self.untidy_pass(position, Breadth::Chained, budget));
+            proof.map(|proof| proof.attack.into())
         })
     }
 
@@ -90,18 +113,22 @@ impl Fours {
         if threat == Threat::Five {
             return Outcome::Win(Proof::leaf(cell.point()));
         }
-        if threat < Threat::Four || position.after(cell, |position| position.has(!us, Threat::Five)) {
+        if threat < Threat::Four || position.is_foul(cell, us) {
             return Outcome::None;
         }
-        let found = [Breadth::Promising, Breadth::All].into_iter().find_map(|breadth| {
-            self.breadth = breadth;
-            self.try_four(position, cell, budget)
-        });
-        match found {
-            Some(proof) => Outcome::Win(proof),
-            None if budget.is_spent() => Outcome::Unknown,
-            None => Outcome::None,
-        }
+        position.after(cell, |position| {
+            if position.has(!us, Threat::Five) {
+                return Outcome::None;
+            }
+            let mut replies = Vec::new();
+            for block in position.legal_blocks().into_iter().flatten() {
+                match position.after(block, |position| self.complete(position, budget)) {
+                    Outcome::Win(answer) => replies.push((block.point(), answer)),
+                    other => return other,
+                }
+            }
+            Outcome::Win(Proof::new(cell.point(), replies, None))
+        })
     }
 
     fn pass<R: RuleKind>(
@@ -110,121 +137,99 @@ impl Fours {
         breadth: Breadth,
         budget: &mut Budget,
     ) -> Option<Proof> {
-        self.breadth = breadth;
-        self.attack(position, Cell::NONE, budget).map(|proof| shortened(position, proof))
+        self.untidy_pass(position, breadth, budget).map(|proof| shortened(position, proof))
     }
 
-    fn attack<R: RuleKind>(
+    /// The win may hold fours that it does not need.
+    fn untidy_pass<R: RuleKind>(
         &mut self,
         position: &mut Position<R>,
+        breadth: Breadth,
+        budget: &mut Budget,
+    ) -> Option<Proof> {
+        let us = position.side();
+        if position.has(us, Threat::Five) {
+            return position.cells_with(us, Threat::Five).first().map(|five| Proof::leaf(five.point()));
+        }
+        if !position.can_make_four(us) {
+            return None;
+        }
+        self.search.breadth = breadth;
+        self.search.attack(&mut position.series(&mut self.room), Cell::NONE, budget)
+    }
+}
+
+impl Search {
+    fn attack<R: RuleKind>(
+        &mut self,
+        series: &mut Series<R>,
         last: Cell,
         budget: &mut Budget,
     ) -> Option<Proof> {
-        if let Some(win) = immediate_win(position) {
-            return Some(Proof::leaf(win.point()));
+        if let Some(win) = series.unanswerable_four() {
+            return Some(Proof::leaf(win.cell.point()));
         }
         let first = self.moves.len();
-        self.add_moves(position, last);
-        let proof = (first..self.moves.len()).find_map(|at| self.try_four(position, self.moves[at], budget));
+        self.add_moves(series, last);
+        let proof = (first..self.moves.len()).find_map(|at| self.try_four(series, self.moves[at].1, budget));
         self.moves.truncate(first);
         proof
     }
 
-    /// Adds the fours not yet known to fail: the strongest first, and before those the ones in line with the last.
-    fn add_moves<R: RuleKind>(&mut self, position: &Position<R>, last: Cell) {
-        let us = position.side();
+    /// Adds the fours that are not yet known to fail, in order.
+    fn add_moves<R: RuleKind>(&mut self, series: &Series<R>, last: Cell) {
         let first = self.moves.len();
-        if position.has(!us, Threat::Five) {
-            let blocks = position.five_blocks().into_iter().flatten();
-            return self.moves.extend(blocks.filter(|&cell| position.threat(cell, us) >= Threat::Four));
-        }
-        let mut linked = first;
-        for threat in Threat::FOURS.into_iter().filter(|&threat| position.has(us, threat)) {
-            for cell in position.cells_with(us, threat).cells() {
-                let is_linked =
-                    last == Cell::NONE || cell.shares_a_five_with(last) || threat >= Threat::FourThree;
-                let is_wanted = match self.breadth {
-                    Breadth::Chained => {
-                        threat >= Threat::FourThree
-                            || is_linked && threat > Threat::Four && position.may_follow_up(cell)
-                    }
-                    Breadth::Promising => {
-                        threat > Threat::Four || position.second_best_line(cell, us) >= LineClass::Two
-                    }
-                    Breadth::All => true,
-                };
-                if is_wanted && !self.failures.contains(&self.key(position, cell)) {
-                    self.moves.insert(if is_linked { linked } else { self.moves.len() }, cell);
-                    linked += usize::from(is_linked);
-                }
+        for four in series.fours() {
+            let Four { cell, threat, .. } = four;
+            let is_linked =
+                last == Cell::NONE || cell.shares_a_five_with(last) || threat >= Threat::FourThree;
+            let is_wanted = match self.breadth {
+                _ if series.is_forced() => true,
+                Breadth::Chained => is_linked && threat > Threat::Four,
+                Breadth::Promising => four.second_best_line() >= LineClass::Two,
+                Breadth::All => true,
+            };
+            if is_wanted && !self.failures.contains(&self.key(series, four)) {
+                let minds_harm = self.breadth != Breadth::Chained && threat < Threat::FourThree;
+                let harm = minds_harm.then(|| series.harm(four)).flatten();
+                self.moves
+                    .push((Order { harm, is_detached: !is_linked, threat: Reverse(threat), cell }, four));
             }
         }
-        if self.breadth != Breadth::Chained {
-            // Below a four that spoils the win lies every subset of the other fours, so harmless ones go first.
-            let harm = |cell| position.block_of(cell, us).map(|block| position.best_line(block, !us));
-            self.moves[first..].sort_by_cached_key(|&cell| {
-                (position.threat(cell, us) < Threat::FourThree).then(|| harm(cell))
-            });
-        }
+        self.moves[first..].sort_unstable_by_key(|&(order, _)| order);
     }
 
     /// A narrower pass fails more often, so its failures are kept apart.
-    fn key<R: RuleKind>(&self, position: &Position<R>, cell: Cell) -> u64 {
+    fn key<R: RuleKind>(&self, series: &Series<R>, four: Four) -> u64 {
         // A chained pass also depends on the last four.
-        let salt = if self.breadth == Breadth::Chained { cell.index() as u64 } else { self.breadth as u64 };
-        position.key_after(cell) ^ salt
+        let salt =
+            if self.breadth == Breadth::Chained { four.cell.index() as u64 } else { self.breadth as u64 };
+        series.key_after(four) ^ salt
     }
 
     fn try_four<R: RuleKind>(
         &mut self,
-        position: &mut Position<R>,
-        cell: Cell,
+        series: &mut Series<R>,
+        four: Four,
         budget: &mut Budget,
     ) -> Option<Proof> {
-        if budget.is_spent() || position.is_foul(cell, position.side()) {
+        if budget.is_spent() || series.is_foul(four) {
             return None;
         }
         budget.spend(1);
-        let replies = position.after(cell, |position| {
-            let blocks = position.legal_blocks();
-            let answer = |block: Cell| {
-                Some((block.point(), position.after(block, |position| self.attack(position, cell, budget))?))
-            };
-            blocks.into_iter().flatten().map(answer).collect::<Option<Vec<_>>>()
-        });
+        let blocks = series.blocks(four);
+        let answer = |&block: &Cell| {
+            Some((block.point(), series.after(four, block, |series| self.attack(series, four.cell, budget))?))
+        };
+        let replies = blocks.iter().map(answer).collect::<Option<Vec<_>>>();
         if replies.is_none() && !budget.is_spent() {
             if self.failures.len() >= self.max_failures {
                 self.failures.clear();
             }
-            self.failures.insert(self.key(position, cell));
+            self.failures.insert(self.key(series, four));
         }
-        replies.map(|replies| Proof::new(cell.point(), replies, None))
+        replies.map(|replies| Proof::new(four.cell.point(), replies, None))
     }
-}
-
-/// A five, an open or double four, or in renju a four that could be blocked only by a foul.
-fn immediate_win<R: RuleKind>(position: &mut Position<R>) -> Option<Cell> {
-    let us = position.side();
-    if position.has(us, Threat::Five) {
-        return position.cells_with(us, Threat::Five).first();
-    }
-    if position.has(!us, Threat::Five) {
-        return None;
-    }
-    if position.has(us, Threat::WinningFour) {
-        let mut fours = position.cells_with(us, Threat::WinningFour).cells();
-        return fours.find(|&cell| !position.is_foul(cell, us));
-    }
-    if !R::has_fouls(!us) {
-        return None;
-    }
-    // Stronger fours are followed up in every pass, which finds their traps.
-    [Threat::BuildingFour, Threat::Four].into_iter().find_map(|four| {
-        position.has(us, four).then(|| position.cells_with(us, four).cells())?.find(|&cell| {
-            position.may_force_foul(cell)
-                && position.after(cell, |position| position.legal_blocks() == [None; 2])
-        })
-    })
 }
 
 /// A series of fours that was found for a like position, cut to fit this one, if it wins here too.

@@ -4,6 +4,7 @@ mod budget;
 mod estimates;
 mod fours;
 mod hashing;
+mod history;
 mod shortest;
 mod table;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What the search of threats knows of each position, within a memory limit.
 
 use super::hashing::{KeyMap, capacity_for};
+use super::history::Precedent;
 use crate::threat::Cell;
 
 /// Proof and disproof numbers for the side to move (phi and delta): the work still needed to show that it
@@ -23,6 +24,8 @@ pub struct Edge {
     pub cell: Cell,
     /// A four of the defender's, which most often only puts off the same attack.
     pub is_delay: bool,
+    /// The best that its numbers allow for.
+    pub precedent: Precedent,
     pub numbers: Numbers,
     /// How much the prior makes work under this move count against it.
     pub cost_factor: f32,
@@ -30,7 +33,16 @@ pub struct Edge {
 
 impl Edge {
     pub fn new(cell: Cell, numbers: Numbers) -> Self {
-        Self { cell, is_delay: false, numbers, cost_factor: 1.0 }
+        Self { cell, is_delay: false, precedent: Precedent::None, numbers, cost_factor: 1.0 }
+    }
+
+    /// Stands for the attacks that are not listed.
+    pub fn rest(numbers: Numbers) -> Self {
+        Self::new(Cell::NONE, numbers)
+    }
+
+    pub fn is_rest(&self) -> bool {
+        self.cell == Cell::NONE
     }
 
     pub fn is_proven(&self) -> bool {
@@ -77,6 +89,8 @@ impl Table {
     pub fn store(&mut self, key: u64, mut node: Node) {
         match node.edges.iter().find(|edge| edge.is_proven()) {
             Some(&proven) => node.edges = vec![proven],
+            // A refuted attack must not count among the rest again.
+            None if node.edges.iter().any(Edge::is_rest) => {}
             None => node.edges.retain(|edge| edge.numbers.disproof > 0.0),
         }
         if node.edges.len() <= node.edges.capacity() / 2 {

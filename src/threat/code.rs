@@ -45,6 +45,18 @@ impl Classes {
         Direction::ALL.into_iter().filter(move |&direction| test(self.get(direction)))
     }
 
+    #[inline]
+    pub fn best(self) -> LineClass {
+        let [a, b, c, d] = Direction::ALL.map(|direction| self.bits(direction));
+        LineClass::from_bits(a.max(b).max(c.max(d)).into())
+    }
+
+    #[inline]
+    pub fn second_best(self) -> LineClass {
+        let [a, b, c, d] = Direction::ALL.map(|direction| self.bits(direction));
+        LineClass::from_bits(a.max(b).min(c.max(d)).max(a.min(b)).max(c.min(d)).into())
+    }
+
     /// In renju such a cell is forbidden to Black unless a three proves false.
     #[inline]
     pub fn has_two_open_threes(self) -> bool {

@@ -32,12 +32,6 @@ impl<R: RuleKind> Position<R> {
         self.five_blocks().map(|block| block.filter(|&block| !self.is_foul(block, self.side())))
     }
 
-    /// An answer to the plain four that `color` makes on `cell`.
-    pub fn block_of(&self, cell: Cell, color: Color) -> Option<Cell> {
-        let four = self.classes(cell, color).directions(LineClass::is_four).next()?;
-        self.lines.blocks(cell, four, color).next()
-    }
-
     /// Adds `cell`, and the empty cells of each line on which it makes a four for `color`.
     pub fn add_forcing_lines(&self, cell: Cell, color: Color, cells: &mut CellSet) {
         cells.insert(cell);

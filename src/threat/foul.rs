@@ -6,14 +6,6 @@ use super::{Cell, LineClass, Position, RuleKind, Threat};
 use crate::game::Color;
 
 impl<R: RuleKind> Position<R> {
-    /// Whether the block of White's four on `cell` looks like a foul.
-    pub fn may_force_foul(&self, cell: Cell) -> bool {
-        let is_suspect = |block| {
-            self.threat(block, Color::Black) == Threat::Foul || self.might_become_foul(block, Color::Black)
-        };
-        self.block_of(cell, Color::White).is_some_and(is_suspect)
-    }
-
     /// Whether `cell` is legal only because a three is false, which a stone far away could change.
     pub fn might_become_foul(&self, cell: Cell, color: Color) -> bool {
         R::has_fouls(color) && self.classes(cell, color).has_two_open_threes()
@@ -31,7 +23,14 @@ impl<R: RuleKind> Position<R> {
 }
 
 impl<R: RuleKind> Lines<R> {
-    fn is_foul(&mut self, cell: Cell, classes: Classes, threat: Threat) -> bool {
+    #[inline]
+    pub(super) fn is_foul_for_black(&mut self, cell: Cell) -> bool {
+        let classes = self.classes(cell, Color::Black);
+        let threat = self.threat(classes, Color::Black);
+        threat != Threat::None && self.is_foul(cell, classes, threat)
+    }
+
+    pub(super) fn is_foul(&mut self, cell: Cell, classes: Classes, threat: Threat) -> bool {
         match threat {
             Threat::Foul => true,
             Threat::Five => false,

@@ -64,6 +64,14 @@ impl LineWords {
         self.0[direction as usize][line].rotate_right(bit.wrapping_sub(2 * before) as u32)
     }
 
+    /// Whether two more stones of `color` lie within four cells of `cell` along one line.
+    #[inline]
+    pub fn has_two_near(&self, cell: Cell, direction: Direction, color: Color) -> bool {
+        let window = self.window(cell, direction, 4);
+        let own = window >> color.index() & !(window >> (!color).index()) & 0x1_5455;
+        own & own.wrapping_sub(1) != 0
+    }
+
     /// The empty cells within `reach` along one line, each with its bit offset in `cell`'s window.
     #[inline(always)]
     pub fn empty_neighbours(
@@ -101,17 +109,20 @@ impl<R: RuleKind> Lines<R> {
     }
 
     /// Both colours' classes on each line, a byte for each.
+    #[inline]
     pub fn class_pairs(&self, cell: Cell) -> u32 {
         let pair = |direction| self.tables.class_pair::<R>(self.words.window(cell, direction, R::REACH));
         u32::from_le_bytes(Direction::ALL.map(pair))
     }
 
     #[inline]
+    pub fn class(&self, cell: Cell, direction: Direction, color: Color) -> LineClass {
+        self.tables.class::<R>(self.words.window(cell, direction, R::REACH), color)
+    }
+
+    #[inline]
     pub fn classes(&self, cell: Cell, color: Color) -> Classes {
-        Direction::ALL.into_iter().fold(Classes::default(), |classes, direction| {
-            classes
-                .with(direction, self.tables.class::<R>(self.words.window(cell, direction, R::REACH), color))
-        })
+        Classes::from_pairs(self.class_pairs(cell), color)
     }
 
     #[inline]

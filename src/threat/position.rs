@@ -1,6 +1,5 @@
 //! Make and undo, with every empty cell's classes and the cells of every threat kept current.
 
-use super::cell::Direction;
 use super::code::Classes;
 use super::frame::{CellState, CellStates, CodePair, Frame, ThreatCounts};
 use super::lines::{LineWords, Lines};
@@ -200,16 +199,12 @@ impl<R: RuleKind> Position<R> {
 
     /// What a stone on `cell` makes on its second best line.
     pub fn second_best_line(&self, cell: Cell, color: Color) -> LineClass {
-        let [a, b, c, d] = Direction::ALL.map(|direction| self.classes(cell, color).get(direction));
-        a.max(b).min(c.max(d)).max(a.min(b)).max(c.min(d))
+        self.classes(cell, color).second_best()
     }
 
     /// What a stone on `cell` makes on its best line.
     pub fn best_line(&self, cell: Cell, color: Color) -> LineClass {
-        Direction::ALL
-            .map(|direction| self.classes(cell, color).get(direction))
-            .into_iter()
-            .fold(LineClass::Dead, Ord::max)
+        self.classes(cell, color).best()
     }
 
     pub fn code(&self, cell: Cell, color: Color) -> Code {
@@ -241,7 +236,7 @@ impl<R: RuleKind> Position<R> {
 const SIDE_KEY: u64 = scramble(1 << 40);
 
 /// The Zobrist key of a stone. Computing it costs less than a table that misses the cache.
-fn stone_key(cell: Cell, color: Color) -> u64 {
+pub(super) fn stone_key(cell: Cell, color: Color) -> u64 {
     scramble((2 * cell.index() + color.index()) as u64)
 }
 

@@ -222,6 +222,48 @@ fn every_move_outside_the_defences_loses() {
 }
 
 #[test]
+fn a_series_on_the_lines_alone_matches_the_moves_made_in_full() {
+    /// Returns how many positions it compared in which the defender had a four.
+    fn compare<R: RuleKind>(series: &mut Series<R>, position: &mut Position<R>, depth: usize) -> usize {
+        let us = position.side();
+        let mut fours: Vec<_> = series.fours().collect();
+        fours.sort_by_key(|four| four.cell);
+        let is_forced = position.has(!us, Threat::Five);
+        let is_allowed = |cell| !is_forced || position.five_blocks().contains(&Some(cell));
+        let expected = position.empty_cells().cells().map(|cell| (cell, position.threat(cell, us)));
+        let expected = expected.filter(|&(cell, threat)| threat >= Threat::Four && is_allowed(cell));
+        assert!(fours.iter().map(|four| (four.cell, four.threat)).eq(expected));
+        let mut forced = usize::from(is_forced);
+        for four in fours {
+            assert_eq!(series.is_foul(four), position.is_foul(four.cell, us));
+            if depth == 0 || series.is_foul(four) {
+                continue;
+            }
+            position.after(four.cell, |position| {
+                let mut blocks = series.blocks(four);
+                blocks.sort();
+                assert!(blocks.iter().eq(position.legal_blocks().iter().flatten()));
+                for block in blocks {
+                    forced += position.after(block, |position| {
+                        series.after(four, block, |series| compare(series, position, depth - 1))
+                    });
+                }
+            });
+        }
+        forced
+    }
+    fn check<R: RuleKind>(game: &Game) -> usize {
+        let [mut light, mut full] = [(); 2].map(|()| Position::<R>::new(game));
+        if full.has(full.side(), Threat::Five) {
+            return 0;
+        }
+        compare(&mut light.series(&mut Vec::new()), &mut full, 3)
+    }
+    let counts = sample(&[(8, 8), (12, 7), (15, 15)], 200, |game, _| for_rule!(game.rule(), check(&game)));
+    assert!(counts.iter().all(|&count| count > 500), "{counts:?}");
+}
+
+#[test]
 fn near_cells_match_their_definition() {
     let size = Size::new(22, 22).unwrap();
     for stone in size.points() {
