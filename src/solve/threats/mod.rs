@@ -19,8 +19,9 @@ const ROUNDING: f32 = 1.001;
 const ATTACK_THRESHOLD: f32 = 1.2;
 /// Likewise for a defence. Turning back gains less there, since every defence has to be refuted in the end.
 const DEFENCE_THRESHOLD: f32 = 1.6;
-/// Factors multiply along a line, and an open position's number must stay finite.
+/// Factors multiply along a line, and an open position's number must stay finite and above zero.
 const MAX_COST_FACTOR: f32 = 30.0;
+const MIN_NUMBER: f32 = 1e-20;
 const MAX_NUMBER: f32 = 1e30;
 
 pub struct Threats<R> {
@@ -118,9 +119,9 @@ impl<R: RuleKind> Threats<R> {
                 self.history.record_visit(edge.cell, budget.nodes() - visit_began, child.disproof == 0.0);
             }
             let proof = child.disproof * edge.cost_factor;
-            let is_open = child.proof > 0.0;
-            edge.numbers =
-                Numbers { proof: if is_open { proof.min(MAX_NUMBER) } else { proof }, disproof: child.proof };
+            let is_open = child.proof > 0.0 && child.disproof > 0.0;
+            let proof = if is_open { proof.clamp(MIN_NUMBER, MAX_NUMBER) } else { proof };
+            edge.numbers = Numbers { proof, disproof: child.proof };
         };
         let work = u32::try_from(budget.nodes() - nodes_before).unwrap_or(u32::MAX);
         node.work = node.work.saturating_add(work);
