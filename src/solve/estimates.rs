@@ -32,12 +32,14 @@ pub struct Prospects(f32);
 
 impl Prospects {
     pub fn new(attackers_value: i32) -> Self {
-        Self((attackers_value as f32 / VALUE_UNIT as f32).clamp(-6.0, 4.6))
+        // A win that the network does not see must not wait for ever, so all poor positions count alike.
+        Self((attackers_value as f32 / VALUE_UNIT as f32).clamp(-1.0, 7.0))
     }
 
     /// The numbers of the likeliest attack, before its other traits count.
     fn of_attack(&self) -> Numbers {
-        Numbers { proof: 1.0 + (-1.4 * self.0).exp(), disproof: (0.5 + 0.9 * self.0).exp() }
+        // It goes on falling where the game looks won, since a position at 99% is far easier than one at 90%.
+        Numbers { proof: (5.5 - 0.85 * self.0).exp(), disproof: (0.5 + 0.9 * self.0).exp() }
     }
 
     /// Stands for all the attacks until they are rated. Most positions look too poor ever to need that.
@@ -89,7 +91,7 @@ impl Prospects {
         let (by_kind, cost) = if is_four { (2.5, 1.8) } else { (0.0, 0.2 * surprise) };
         let numbers = Numbers {
             proof: (by_kind + 0.3 * surprise + 0.2 * self.0).exp(),
-            disproof: (-0.4 - surprise).exp() * (1.0 + (-1.0 - self.0).exp()),
+            disproof: (-0.4 - 0.6 * surprise).exp() * (1.0 + (-1.0 - self.0).exp()),
         };
         Edge { is_delay: is_four, cost_factor: cost.exp(), ..Edge::new(cell, numbers) }
     }

@@ -171,7 +171,10 @@ impl<R: RuleKind> Threats<R> {
         }
         budget.spend(RATING_NODES);
         self.evaluator.rate_moves(&self.position, threatened, moves);
-        self.evaluator.mix_priors(&self.position, threatened, moves);
+        // Every defence has to be refuted, so their order is not worth the mixing.
+        if self.position.side() == self.attacker {
+            self.evaluator.mix_priors(&self.position, threatened, moves);
+        }
         if let Some(rng) = &mut self.noise {
             moves.iter_mut().for_each(|rated| *rated = rated.raised(rng.i32(0..3 * PRIOR_UNIT)));
         }
