@@ -5,5 +5,5 @@ mod common;
 #[test]
 fn the_signature_is_pinned() {
     let output = common::tool(&["bench"]);
-    assert!(common::matches("nodes 1202361\nnodes/s …\nsignature 4cacd2a4\n", &output), "{output}");
+    assert!(common::matches("nodes 988258\nnodes/s …\nsignature 7f4f7001\n", &output), "{output}");
 }

@@ -10,9 +10,9 @@ use crate::game::Rule;
 pub fn reported_percent(rule: Rule) -> i32 {
     match rule {
         Rule::Freestyle => 100,
-        Rule::Standard => 79,
+        Rule::Standard => 87,
         Rule::Renju => 104,
-        Rule::Caro6 | Rule::Caro => 83,
+        Rule::Caro6 | Rule::Caro => 69,
     }
 }
 
