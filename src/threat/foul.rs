@@ -14,11 +14,7 @@ impl<R: RuleKind> Position<R> {
     /// Whether the empty `cell` is forbidden to `color`.
     #[inline]
     pub fn is_foul(&mut self, cell: Cell, color: Color) -> bool {
-        R::has_fouls(color) && {
-            let classes = self.classes(cell, color);
-            let threat = self.threat(cell, color);
-            threat != Threat::None && self.lines.is_foul(cell, classes, threat)
-        }
+        R::has_fouls(color) && self.lines.is_foul(cell, self.classes(cell, color), self.threat(cell, color))
     }
 }
 
@@ -26,14 +22,14 @@ impl<R: RuleKind> Lines<R> {
     #[inline]
     pub(super) fn is_foul_for_black(&mut self, cell: Cell) -> bool {
         let classes = self.classes(cell, Color::Black);
-        let threat = self.threat(classes, Color::Black);
-        threat != Threat::None && self.is_foul(cell, classes, threat)
+        self.is_foul(cell, classes, self.threat(classes, Color::Black))
     }
 
+    #[inline]
     pub(super) fn is_foul(&mut self, cell: Cell, classes: Classes, threat: Threat) -> bool {
         match threat {
             Threat::Foul => true,
-            Threat::Five => false,
+            Threat::None | Threat::Five => false,
             _ => classes.has_two_open_threes() && self.has_two_real_threes(cell, classes),
         }
     }

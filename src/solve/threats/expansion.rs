@@ -70,10 +70,11 @@ impl<R: RuleKind> Threats<R> {
         let is_playable = self.position.empty_cells().contains(cell)
             && !self.position.is_foul(cell, self.attacker)
             && self.position.defences().is_none_or(|defences| defences.cells.contains(cell));
-        is_playable.then(|| prospects.attacks()(&self.attack(cell, 0, Precedent::SameLine, line)))
+        is_playable.then(|| prospects.attacks()(&self.describe(cell, 0, Precedent::SameLine, line)))
     }
 
-    fn attack(&self, cell: Cell, gap: i32, precedent: Precedent, line: Line) -> Attack {
+    /// What the estimates need to know about the attack on `cell`.
+    fn describe(&self, cell: Cell, gap: i32, precedent: Precedent, line: Line) -> Attack {
         Attack {
             cell,
             gap,
@@ -125,7 +126,7 @@ impl<R: RuleKind> Threats<R> {
             let cell = rated.cell();
             let precedent = precedents.iter().find(|(winner, _)| *winner == Some(cell));
             let precedent = precedent.map_or(Precedent::None, |&(_, kind)| kind);
-            estimate(&self.attack(cell, best - rated.prior(), precedent, line))
+            estimate(&self.describe(cell, best - rated.prior(), precedent, line))
         };
         moves.iter().map(edge).collect()
     }
