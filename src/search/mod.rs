@@ -7,6 +7,7 @@ mod blocks;
 mod budget;
 mod calibration;
 mod claims;
+mod hash_slots;
 mod history;
 mod move_loop;
 mod node;

@@ -46,6 +46,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         let ply = self.ply();
         let key = self.position.key();
         let params = self.shared.params;
+        self.shared.table.shortlists.prefetch(key);
         let entry = self.shared.table.probe(key, ply);
         let enough = self.settling_depth(node.depth);
         if let Some(entry) =
@@ -57,7 +58,6 @@ impl<R: RuleKind> Searcher<'_, R> {
         if let Some(lost) = defences.as_ref().filter(|defences| defences.cells.first().is_none()) {
             return loss_at(ply + lost.plies);
         }
-        self.shared.table.shortlists.prefetch(key);
         let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
         self.plies[ply].eval = eval.value;
         self.plies[ply + 2].killer = Cell::NONE;

@@ -4,12 +4,12 @@
 //! A shortlist only orders moves, so threads share the cache without locks: one that is torn, or that belongs to
 //! another position, can cost time but never change a proof.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 
+use super::hash_slots::HashSlots;
 use crate::eval::{PRIOR_UNIT, RatedMove};
-use crate::memory::prefetch;
 use crate::threat::{Cell, set_bits};
 
 pub(super) const LONGEST: usize = 14;
@@ -72,42 +72,40 @@ fn unpacked(packed: u16) -> RatedMove {
 }
 
 /// A shortlist, then sixteen bits of its position's key.
-type Slot = [AtomicU16; LONGEST + 2];
+type Slot = [u16; LONGEST + 2];
+const SLOT_WORDS: usize = size_of::<Slot>() / size_of::<u64>();
 
-pub(super) struct Shortlists(Box<[Slot]>);
+pub(super) struct Shortlists(HashSlots<SLOT_WORDS>);
 
 impl Shortlists {
     /// `None` if the system refuses the memory.
     pub fn new(bytes: usize) -> Option<Self> {
-        bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>()).ok().map(Self)
+        HashSlots::new(bytes).map(Self)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-
-    #[inline]
-    fn slot(&self, key: u64) -> &Slot {
-        &self.0[((u128::from(key) * self.0.len() as u128) >> 64) as usize]
+        self.0.bytes()
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.slot(key));
+        self.0.prefetch(key);
     }
 
     #[inline]
     pub fn probe(&self, key: u64) -> Option<Shortlist> {
-        let [list @ .., check] = self.slot(key);
-        (check.load(Relaxed) == check_of(key))
-            .then(|| Shortlist(list.each_ref().map(|each| each.load(Relaxed))))
+        let words = self.0.get(key);
+        let words: [u64; SLOT_WORDS] = std::array::from_fn(|at| words[at].load(Relaxed));
+        let [list @ .., check]: Slot = bytemuck::cast(words);
+        (check == check_of(key)).then_some(Shortlist(list))
     }
 
     #[inline]
     pub fn store(&self, key: u64, shortlist: &Shortlist) {
-        let [list @ .., check] = self.slot(key);
-        list.iter().zip(shortlist.0).for_each(|(each, packed)| each.store(packed, Relaxed));
-        check.store(check_of(key), Relaxed);
+        let mut slot: Slot = [check_of(key); _];
+        slot[..=LONGEST].copy_from_slice(&shortlist.0);
+        let words: [u64; SLOT_WORDS] = bytemuck::cast(slot);
+        self.0.get(key).iter().zip(words).for_each(|(each, word)| each.store(word, Relaxed));
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::hash_slots::HashSlots;
 use super::score::{is_proven, seen_from};
 use super::shortlists::Shortlists;
 use super::{Depth, PLY};
 use crate::eval::{StaticEval, Uncertainty};
-use crate::memory::{HUGE_PAGE_BYTES, advise_huge_pages, prefetch};
 use crate::threat::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,17 +91,12 @@ fn read([check, data]: &Slot, key: u64) -> Option<u64> {
 
 /// A bucket fills one cache line.
 const BUCKET_SLOTS: usize = 4;
-const BUCKET_BYTES: usize = BUCKET_SLOTS * size_of::<Slot>();
 
 /// One part in this many of the memory holds shortlists.
 const SHORTLIST_SHARE: usize = 3;
 
 pub struct TranspositionTable {
-    /// Allocated as zeros, so that a large table's pages cost neither time nor memory until they are used.
-    /// Asking the allocator for alignment would make it write those zeros, so the buckets start at `first`.
-    slots: Box<[Slot]>,
-    first: usize,
-    buckets: usize,
+    buckets: HashSlots<{ 2 * BUCKET_SLOTS }>,
     age: u8,
     pub(super) shortlists: Shortlists,
 }
@@ -113,22 +108,12 @@ impl TranspositionTable {
     pub fn new(bytes: usize) -> Option<Self> {
         let bytes = bytes.max(Self::MIN_BYTES);
         let shortlists = Shortlists::new(bytes / SHORTLIST_SHARE)?;
-        let bytes = bytes - shortlists.bytes();
-        let buckets = bytes / BUCKET_BYTES;
-        let has_huge_pages = cfg!(target_os = "linux") && bytes >= HUGE_PAGE_BYTES;
-        let alignment = if has_huge_pages { HUGE_PAGE_BYTES } else { BUCKET_BYTES };
-        let length = buckets * BUCKET_SLOTS;
-        let slots = bytemuck::try_zeroed_slice_box::<Slot>(length + alignment / size_of::<Slot>()).ok()?;
-        let padding = slots.as_ptr().addr().wrapping_neg() % alignment;
-        let first = padding / size_of::<Slot>();
-        if has_huge_pages {
-            advise_huge_pages(&slots[first..first + length]);
-        }
-        Some(Self { slots, first, buckets, age: 0, shortlists })
+        let buckets = HashSlots::new(bytes - shortlists.bytes())?;
+        Some(Self { buckets, age: 0, shortlists })
     }
 
     pub fn bytes(&self) -> usize {
-        self.buckets * BUCKET_BYTES + self.shortlists.bytes()
+        self.buckets.bytes() + self.shortlists.bytes()
     }
 
     /// Makes what is stored so far the first to be replaced.
@@ -137,19 +122,13 @@ impl TranspositionTable {
     }
 
     #[inline]
-    fn bucket_start(&self, key: u64) -> usize {
-        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
-        self.first + index * BUCKET_SLOTS
-    }
-
-    #[inline]
     fn bucket(&self, key: u64) -> &[Slot] {
-        &self.slots[self.bucket_start(key)..][..BUCKET_SLOTS]
+        self.buckets.get(key).as_chunks().0
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.bucket_start(key)));
+        self.buckets.prefetch(key);
     }
 
     /// Proven scores go in and come out counted from the root, which lies `ply` moves back.
