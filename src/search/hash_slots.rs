@@ -23,7 +23,8 @@ impl<const WORDS: usize> HashSlots<WORDS> {
         let count = bytes / WORD_BYTES / WORDS;
         let has_huge_pages = cfg!(target_os = "linux") && bytes >= HUGE_PAGE_BYTES;
         let alignment = if has_huge_pages { HUGE_PAGE_BYTES } else { CACHE_LINE_BYTES };
-        let words = bytemuck::try_zeroed_slice_box::<AtomicU64>(count * WORDS + alignment / WORD_BYTES).ok()?;
+        let words =
+            bytemuck::try_zeroed_slice_box::<AtomicU64>(count * WORDS + alignment / WORD_BYTES).ok()?;
         let first = words.as_ptr().addr().wrapping_neg() % alignment / WORD_BYTES;
         if has_huge_pages {
             advise_huge_pages(&words[first..][..count * WORDS]);
