@@ -176,6 +176,7 @@ mod tests {
     use super::super::score::{loss_at, win_at};
     use super::*;
     use crate::game::testing::seeded;
+    use crate::memory::HUGE_PAGE_BYTES;
 
     /// Small keys all fall into the first bucket.
     fn small_table() -> TranspositionTable {
@@ -256,7 +257,7 @@ mod tests {
             table.store(u64::MAX, 0, entry(1, Bound::Exact));
             assert_eq!(table.probe(u64::MAX, 0), Some(entry(1, Bound::Exact)));
             #[cfg(target_pointer_width = "64")]
-            assert!(table.bucket(u64::MAX).as_ptr().addr().is_multiple_of(BUCKET_BYTES));
+            assert!(table.bucket(u64::MAX).as_ptr().addr().is_multiple_of(size_of::<[Slot; BUCKET_SLOTS]>()));
         }
         assert!(TranspositionTable::new(usize::MAX / 2).is_none());
     }

@@ -234,12 +234,12 @@ fn a_series_on_the_lines_alone_matches_the_moves_made_in_full() {
         let expected = expected.filter(|&(cell, threat)| threat >= Threat::Four && is_allowed(cell));
         assert!(fours.iter().map(|four| (four.cell, four.threat)).eq(expected));
         let mut forced = usize::from(is_forced);
-        let mut wins_at_once = |four: &Four| {
+        let wins_at_once = |four: &Four| {
             !is_forced
                 && !position.is_foul(four.cell, us)
                 && position.after(four.cell, |position| position.legal_blocks() == [None; 2])
         };
-        let wins: Vec<_> = fours.iter().copied().filter(&mut wins_at_once).collect();
+        let wins: Vec<_> = fours.iter().copied().filter(wins_at_once).collect();
         assert!(series.unanswerable_four().map_or(wins.is_empty(), |four| wins.contains(&four)));
         for four in fours {
             assert_eq!(series.is_foul(four), position.is_foul(four.cell, us));
