@@ -102,7 +102,7 @@ impl Limits {
         }
     }
 
-    /// Stop at the first proof, and not at a forced move.
+    /// Stop at the first proof.
     pub(super) fn until_proven(self) -> Self {
         Self { until_proven: true, ..self }
     }
@@ -121,6 +121,12 @@ impl Limits {
     /// Whether the search is meant to run until it is interrupted.
     pub(crate) fn is_endless(&self) -> bool {
         self.move_time >= Some(ENDLESS) && self.time_left.is_none() && !self.counts_work()
+    }
+
+    /// Whether time that this search leaves unused is of use to anyone.
+    fn is_on_a_clock(&self) -> bool {
+        self.time_left.is_some()
+            || (self.host_lag.is_some() && self.turn_time().is_some() && !self.is_endless())
     }
 
     fn counts_work(&self) -> bool {
@@ -142,6 +148,7 @@ impl Limits {
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.unwrap_or(MAX_DEPTH),
             until_proven: self.until_proven,
+            saves_time: self.is_on_a_clock(),
         }
     }
 

@@ -22,8 +22,10 @@ pub struct Budget {
     pub nodes: u64,
     /// In plies.
     pub depth: u32,
-    /// Only a proof is wanted: look for no quicker one, and do not stop at a forced move.
+    /// Only a proof is wanted: look for no quicker one.
     pub until_proven: bool,
+    /// A move is wanted on a clock, so a forced one is played at once. Its score is then a mere guess.
+    pub saves_time: bool,
 }
 
 /// How settled the search looks after an iteration.
@@ -67,6 +69,7 @@ mod tests {
             nodes: u64::MAX,
             depth: 1,
             until_proven: false,
+            saves_time: false,
         };
         while !budget.is_spent(trend) {
             clock.advance(Duration::from_millis(1));

@@ -75,9 +75,10 @@ impl<R: RuleKind> Root<'_, R> {
             average = i32::midpoint(average, best.score);
             let is_settled =
                 lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
+            let budget = self.searcher.shared.budget;
             let is_answered =
-                if self.searcher.shared.budget.until_proven { proven_for > 0 } else { self.is_forced() };
-            if is_settled || is_answered || self.searcher.shared.budget.is_spent(&trend) {
+                (budget.until_proven && proven_for > 0) || (budget.saves_time && self.is_forced());
+            if is_settled || is_answered || budget.is_spent(&trend) {
                 break;
             }
         }
