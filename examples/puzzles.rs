@@ -23,7 +23,7 @@ fn find_puzzle(engine: &mut Engine, rule: Rule) -> Result<Option<(Game, Proof)>,
         {
             return Ok(Some((game, proof)));
         }
-        game.play(engine.analyze(&game, &Limits::new(), &playing)?.best)?;
+        game.play(engine.analyze(&game, &Limits::new().for_play(), &playing)?.best)?;
     }
     Ok(None)
 }

@@ -27,9 +27,12 @@ pub struct Analysis {
     /// The time taken.
     pub time: Duration,
     /// The best line, then any others that [`AnalysisOptions::lines`] asked for, in the order of their scores.
+    /// There are fewer if the search ended before each had a score.
     pub lines: Vec<Variation>,
     /// Moves that the search has proven to lose.
     pub refuted: Vec<Point>,
+    /// The move was forced, and came at once as [`Limits::for_play`] allows. Its score is then a mere guess.
+    pub is_cut_short: bool,
 }
 
 impl Analysis {
@@ -46,6 +49,7 @@ impl Analysis {
             time,
             lines: result.lines,
             refuted: result.refuted,
+            is_cut_short: result.is_cut_short,
         }
     }
 }
@@ -144,6 +148,7 @@ impl search::Observer for ObserverAdapter<'_> {
 
 impl Engine {
     /// Chooses a move for the side to move. It is a foul only if every empty point is one.
+    /// Under a time limit a forced move comes at once; for a score to rely on, use [`Engine::analyze`].
     ///
     /// # Errors
     /// If the game is over.
@@ -161,10 +166,10 @@ impl Engine {
         limits: &Limits,
         mut interrupted: impl FnMut() -> bool,
     ) -> Result<Analysis, GameError> {
-        self.examine(game, limits, &Query::default(), &mut interrupted)
+        self.examine(game, &limits.clone().for_play_if_timed(), &Query::default(), &mut interrupted)
     }
 
-    /// Like [`Engine::think`], with options.
+    /// Like [`Engine::think`], with options. Even a forced move is searched in full, unless [`Limits::for_play`].
     ///
     /// ```
     /// use fivefold::{AnalysisOptions, Engine, Game, Limits, Rule, Size, parse_moves};

@@ -20,6 +20,7 @@ pub struct Limits {
     nodes: Option<u64>,
     reuses_table: bool,
     until_proven: bool,
+    is_for_play: bool,
     /// What a host adds to the time of each move, if a host keeps the clocks.
     host_lag: Option<Duration>,
     /// When the clocks began to run, if before the search.
@@ -55,8 +56,25 @@ impl Limits {
     }
 
     /// Make `left` last for the rest of the game, with `increment` added after each move.
+    /// This implies [`Limits::for_play`].
     pub fn clock(self, left: Duration, increment: Duration) -> Self {
-        Self { time_left: Some(left.min(LONGEST)), increment: increment.min(LONGEST), ..self }
+        Self { time_left: Some(left.min(LONGEST)), increment: increment.min(LONGEST), ..self.for_play() }
+    }
+
+    /// Only the move is wanted, so a forced one comes at once. [`Analysis::is_cut_short`](crate::Analysis::is_cut_short)
+    /// then warns that its score is a guess.
+    pub fn for_play(self) -> Self {
+        Self { is_for_play: true, ..self }
+    }
+
+    /// [`Limits::for_play`] under a time limit. Without one, nobody is waiting for the time saved.
+    pub(crate) fn for_play_if_timed(self) -> Self {
+        if self.turn_time().is_some() && !self.is_endless() { self.for_play() } else { self }
+    }
+
+    /// The score is wanted, even if a clock sets the time.
+    pub(crate) fn for_analysis(self) -> Self {
+        Self { is_for_play: false, ..self }
     }
 
     /// Search no deeper than `plies`.
@@ -123,12 +141,6 @@ impl Limits {
         self.move_time >= Some(ENDLESS) && self.time_left.is_none() && !self.counts_work()
     }
 
-    /// Whether time that this search leaves unused is of use to anyone.
-    fn is_on_a_clock(&self) -> bool {
-        self.time_left.is_some()
-            || (self.host_lag.is_some() && self.turn_time().is_some() && !self.is_endless())
-    }
-
     fn counts_work(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
@@ -148,7 +160,7 @@ impl Limits {
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.unwrap_or(MAX_DEPTH),
             until_proven: self.until_proven,
-            saves_time: self.is_on_a_clock(),
+            saves_time: self.is_for_play,
         }
     }
 

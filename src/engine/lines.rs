@@ -32,12 +32,16 @@ impl Analysis {
         last_depth: Option<Self>,
         table: Option<&TranspositionTable>,
     ) -> Self {
-        let is_win = |lines: &[Variation]| matches!(lines[0].score, Score::Win(_));
         match last_depth {
-            Some(last) if self.lines.len() > 1 && (is_win(&last.lines) || !is_win(&self.lines)) => {
-                self.lines = last.lines;
-            }
+            Some(last) if self.lines.len() > 1 => self.lines = self.proofs_with(last.lines),
             Some(last) if last.line.starts_with(&self.line) => self.lines[0].moves = last.line,
+            Some(last) if self.lines.len() > 1 => {
+                // The new win stands. The lines after it may hold bounds from the unfinished depth.
+                let count = self.lines.len();
+                self.lines.truncate(1);
+                self.lines.extend(last.lines.into_iter().filter(|line| line.moves[0] != self.best));
+                self.lines.truncate(count);
+            }
             _ if self.lines.len() > 1 => self.lines.sort_by_key(|line| Reverse(line.score.to_raw())),
             _ => {}
         }
@@ -49,6 +53,25 @@ impl Analysis {
             }
         }
         self.led_by_first_line()
+    }
+
+    /// The lines of the last whole depth, less what has been proven otherwise since, and with those proofs.
+    fn proofs_with(&self, earlier: Vec<Variation>) -> Vec<Variation> {
+        let is_proven = |line: &Variation| !matches!(line.score, Score::Estimate(_));
+        let mut lines: Vec<_> = self.lines.iter().filter(|line| is_proven(line)).cloned().collect();
+        for line in earlier {
+            let is_refuted = !is_proven(&line) && self.refuted.contains(&line.moves[0]);
+            if !is_refuted && lines.iter().all(|other| other.moves[0] != line.moves[0]) {
+                lines.push(line);
+            }
+        }
+        // A loss at the top would call the whole position lost.
+        if lines.iter().all(|line| matches!(line.score, Score::Loss(_))) && !is_proven(&self.lines[0]) {
+            lines.push(self.lines[0].clone());
+        }
+        lines.sort_by_key(|line| Reverse(line.score.to_raw()));
+        lines.truncate(self.lines.len());
+        lines
     }
 
     fn led_by_first_line(self) -> Self {

@@ -117,6 +117,20 @@ fn wherever_a_search_stops_its_lines_are_sorted_legal_and_whole() {
 }
 
 #[test]
+fn lines_that_had_no_search_are_left_out() {
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7")).unwrap();
+    let options = AnalysisOptions::new().lines(10);
+    let whole = Engine::new().analyze(&game, &Limits::new().depth(1), &options).unwrap();
+    let scores = |found: &Analysis| found.lines.iter().map(|line| (line.moves[0], line.score)).collect();
+    let all: Vec<_> = scores(&whole);
+    for nodes in [whole.nodes / 4, whole.nodes / 2, whole.nodes * 3 / 4] {
+        let searched: Vec<_> = scores(&analyze(&game, &options, nodes));
+        assert!((2..10).contains(&searched.len()), "{searched:?}");
+        assert!(searched.iter().all(|line| all.contains(line)), "{searched:?} {all:?}");
+    }
+}
+
+#[test]
 fn a_ban_leaves_the_next_best_move() {
     let best = |white, banned| {
         let game = composed(Rule::Freestyle, "d8e8f8g8 k3l3m3", white, Color::Black);

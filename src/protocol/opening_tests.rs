@@ -109,6 +109,20 @@ fn analysis_is_stored_and_a_forced_move_is_played() {
 }
 
 #[test]
+fn the_only_move_comes_at_once_in_a_game_and_is_stored_only_when_analysed() {
+    let stones = "3,7,2\n2,7,1\n4,7,2\n7,9,1\n5,7,2\n12,2,1\n6,7,2\ndone\n";
+    let query = "yxquerydatabaseone\n3,7\n2,7\n4,7\n7,9\n5,7\n12,2\n6,7\ndone\n";
+    let stored = |request: String| {
+        let folder = tempfile::tempdir().unwrap();
+        let script = format!("INFO timeout_turn 1000000\nINFO time_left 50000000\n{request}{query}");
+        with_database(&folder.path().join("a.db"), &script).pop().unwrap()
+    };
+    assert_eq!(stored(format!("board\n{stones}")), "ONE 0 0 0 0");
+    let analysed = stored(format!("yxboard\n{stones}yxnbest 1\n"));
+    assert!(analysed.starts_with("ONE -1 ") && analysed.contains(" 4 3 "), "{analysed}");
+}
+
+#[test]
 fn offers_are_not_entered_as_a_line() {
     let folder = tempfile::tempdir().unwrap();
     let browse = |six| format!("yxquerydatabaseall\n{FOUR}{six}done\nyxquerydatabaseone\n{FOUR}{six}done\n");

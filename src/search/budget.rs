@@ -24,7 +24,7 @@ pub struct Budget {
     pub depth: u32,
     /// Only a proof is wanted: look for no quicker one.
     pub until_proven: bool,
-    /// A move is wanted on a clock, so a forced one is played at once. Its score is then a mere guess.
+    /// Only a move is wanted, so a forced one is played at once. Its score is then a mere guess.
     pub saves_time: bool,
 }
 

@@ -22,6 +22,8 @@ pub struct SearchResult {
     pub depth: u32,
     pub deepest: u32,
     pub nodes: u64,
+    /// The move was forced, and [`Budget::saves_time`](super::Budget::saves_time) ended the search.
+    pub is_cut_short: bool,
 }
 
 pub trait Observer {

@@ -25,9 +25,11 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
     let (moves, threatened) = searcher.root_moves(game, query);
     let lines = moves.len().min(query.extra_lines.saturating_add(1));
     let percent = if query.is_uncalibrated { 100 } else { reported_percent(game.rule()) };
-    let mut root = Root { searcher, moves, lines, threatened, prunes: query.prunes_root, percent, depth: 1 };
+    let prunes = query.prunes_root;
+    let mut root =
+        Root { searcher, moves, lines, threatened, prunes, percent, depth: 1, is_cut_short: false };
     root.deepen();
-    let mut result = search_result(&root.moves, lines, percent, &root.counts());
+    let mut result = search_result(&root.moves, root.lines, percent, &root.counts());
     result.lines.extend(root.runners_up(query.runners_up));
     result
 }
@@ -43,7 +45,7 @@ struct Root<'a, R> {
     searcher: Searcher<'a, R>,
     /// Best first.
     moves: Vec<RootMove>,
-    /// How many of them need an exact score.
+    /// How many of them need an exact score. After a stop in the first iteration, how many have one.
     lines: usize,
     threatened: bool,
     prunes: bool,
@@ -51,6 +53,7 @@ struct Root<'a, R> {
     percent: i32,
     /// Of the last whole iteration.
     depth: u32,
+    is_cut_short: bool,
 }
 
 impl<R: RuleKind> Root<'_, R> {
@@ -76,18 +79,30 @@ impl<R: RuleKind> Root<'_, R> {
             let is_settled =
                 lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
             let budget = self.searcher.shared.budget;
-            let is_answered =
-                (budget.until_proven && proven_for > 0) || (budget.saves_time && self.is_forced());
-            if is_settled || is_answered || budget.is_spent(&trend) {
+            let is_answered = is_settled || (budget.until_proven && proven_for > 0);
+            let is_forced = budget.saves_time && self.is_forced();
+            self.is_cut_short = is_forced && proven_for == 0;
+            if is_answered || is_forced || budget.is_spent(&trend) {
                 break;
             }
         }
         self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.score));
         // The search may have ended between refuting the best move and finding another.
-        if self.moves[0].is_refuted
-            && let Some(at) = self.moves.iter().position(|root_move| !root_move.is_refuted)
-        {
-            self.moves[..=at].rotate_right(1);
+        if self.moves[0].is_refuted {
+            self.replace_refuted_best();
+        }
+    }
+
+    /// Puts first a move that may hold. Its score as the best is old, or was never searched, so it gets its latest.
+    fn replace_refuted_best(&mut self) {
+        let at = self.moves.iter().position(|root_move| !root_move.is_refuted);
+        if at.is_none() && is_loss(self.moves[0].score) {
+            return;
+        }
+        self.moves[..=at.unwrap_or(0)].rotate_right(1);
+        let best = &mut self.moves[0];
+        if best.latest_score > -INFINITY {
+            best.score = best.latest_score;
         }
     }
 
@@ -96,6 +111,9 @@ impl<R: RuleKind> Root<'_, R> {
         for line in 0..self.lines {
             self.aspire(line, depth);
             if self.searcher.stopped {
+                if depth == 1 {
+                    self.lines = line.max(1);
+                }
                 return false;
             }
             self.moves[..=line].sort_by_key(|root_move| Reverse(root_move.score));
@@ -237,6 +255,7 @@ impl<R: RuleKind> Root<'_, R> {
             depth,
             deepest: depth.max(self.searcher.deepest as u32),
             nodes,
+            is_cut_short: self.is_cut_short,
             ..SearchResult::default()
         }
     }

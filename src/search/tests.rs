@@ -1,9 +1,10 @@
 use std::collections::HashMap;
+use std::time::Duration;
 
 use fastrand::Rng;
 
 use super::*;
-use crate::engine::{Analysis, Engine, Limits};
+use crate::engine::{Analysis, AnalysisOptions, Engine, Limits};
 use crate::game::testing::{composed, five_points, lively_game, points};
 use crate::game::{Color, Game, Point, Rule, Size};
 
@@ -134,10 +135,21 @@ fn resists_longest_when_lost() {
 }
 
 #[test]
-fn answers_a_forced_move_at_once() {
-    let found = think(&composed(Rule::Standard, "c8h9", "d8e8f8g8", Color::Black), 1_000_000);
-    assert_eq!((found.best, found.depth), (points("h8")[0], 1));
-    assert!(found.nodes < 100);
+fn a_forced_move_comes_at_once_in_play_and_only_there() {
+    let game = composed(Rule::Standard, "c8h9", "d8e8f8g8", Color::Black);
+    let nodes = Limits::new().nodes(5000);
+    let timed = nodes.clone().move_time(Duration::from_secs(1000));
+    let on_a_clock = nodes.clone().clock(Duration::from_secs(100_000), Duration::ZERO);
+    let played = |limits| Engine::new().think(&game, limits).unwrap();
+    let analyzed = |limits| Engine::new().analyze(&game, limits, &AnalysisOptions::new()).unwrap();
+    let for_play = nodes.clone().for_play();
+    for found in [played(&timed), played(&on_a_clock), analyzed(&on_a_clock), analyzed(&for_play)] {
+        assert_eq!((found.best, found.depth, found.is_cut_short), (points("h8")[0], 1, true));
+        assert!(found.nodes < 100);
+    }
+    for found in [played(&nodes), analyzed(&nodes), analyzed(&timed)] {
+        assert_eq!((found.best, found.nodes, found.is_cut_short), (points("h8")[0], 5000, false));
+    }
 }
 
 #[test]

@@ -55,8 +55,9 @@ pub fn search(game: &Game, query: &Query, main: Resources, helpers: usize) -> Se
 /// The better of two threads' results, with the nodes of both.
 fn merge(main: SearchResult, helper: SearchResult) -> SearchResult {
     let nodes = main.nodes + helper.nodes;
+    let is_cut_short = main.is_cut_short;
     let better = if prefers_helper(&main, &helper) { helper } else { main };
-    SearchResult { nodes, ..better }
+    SearchResult { nodes, is_cut_short, ..better }
 }
 
 fn prefers_helper(main: &SearchResult, helper: &SearchResult) -> bool {
@@ -83,7 +84,13 @@ mod tests {
 
     fn result(best: &str, score: &str, depth: u32, refuted: &str) -> SearchResult {
         let line = Variation { score: score.parse().unwrap(), moves: points(best) };
-        SearchResult { lines: vec![line], refuted: points(refuted), depth, deepest: depth, nodes: 100 }
+        SearchResult {
+            lines: vec![line],
+            refuted: points(refuted),
+            depth,
+            nodes: 100,
+            ..SearchResult::default()
+        }
     }
 
     #[test]

@@ -53,9 +53,11 @@ impl JobRunner {
 
     pub fn run(&mut self, job: &Job, mut is_cancelled: impl FnMut() -> bool) -> Option<Answer> {
         let (level, limits) = match (job.purpose, self.seed) {
-            (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time)),
+            (Purpose::Move(level), None) => (level, Limits::new().move_time(self.time).for_play()),
             // A seeded game counts nodes in place of time.
-            (Purpose::Move(level), Some(_)) => (level, Limits::new().nodes(typical_nodes(self.time))),
+            (Purpose::Move(level), Some(_)) => {
+                (level, Limits::new().nodes(typical_nodes(self.time)).for_play())
+            }
             (Purpose::Hint, _) => (Engine::MAX_LEVEL, Limits::new().nodes(HINT_NODES)),
             (Purpose::WinRate, _) => (Engine::MAX_LEVEL, Limits::new().nodes(WIN_RATE_NODES)),
         };
@@ -72,7 +74,7 @@ impl JobRunner {
         let guidance = self.book.as_ref().map(|book| book.guidance(&job.game)).unwrap_or_default();
         let options =
             guidance.options(AnalysisOptions::new().varied(matches!(job.purpose, Purpose::Move(_))));
-        let limits = guidance.limits(&limits);
+        let limits = if job.purpose == Purpose::WinRate { limits } else { guidance.limits(&limits) };
         let mut analysis = self.engine.analyze_with(&job.game, &limits, &options, &mut is_cancelled).ok()?;
         guidance.overrule(&mut analysis);
         Some(Answer::Move(analysis))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::action::Action;
 use super::jobs::{Answer, Job, Purpose};
-use crate::engine::Engine;
+use crate::engine::{Engine, Score};
 use crate::files::{Kind, Outputs};
 use crate::game::opening::Opening;
 use crate::game::{Color, Game, Point, format_moves};
@@ -138,8 +138,9 @@ impl Session {
                 return self.follow(advice).unwrap_or_else(|error| self.message = error.to_string());
             }
         };
-        // A move made with no search comes with no opinion of the position.
-        if analysis.depth > 0 {
+        // A move made at a glance comes with no opinion of the position.
+        let is_searched = analysis.depth > 1 && !analysis.is_cut_short;
+        if is_searched || !matches!(analysis.score, Score::Estimate(_)) {
             let rate = analysis.score.win_rate();
             self.win_rate = if self.game.to_move() == Color::Black { rate } else { 1.0 - rate };
         }

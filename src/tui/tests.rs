@@ -7,11 +7,11 @@ use ratatui::crossterm::event::{
 use ratatui::layout::Rect;
 use ratatui::style::Color as TermColor;
 
-use super::jobs::JobRunner;
+use super::jobs::{Answer, Job, JobRunner, Purpose};
 use super::screen::{self, Focus};
 use super::session::{Player, Session};
 use crate::game::testing::points;
-use crate::game::{Game, Rule, format_moves};
+use crate::game::{Game, Rule, Size, format_moves};
 
 const HUMANS: [Player; 2] = [Player::Human; 2];
 
@@ -291,4 +291,16 @@ fn numbers_and_the_bar_switch_and_a_finished_game_shows_its_result() {
     assert!(harness.screen().contains("┼ 1 2)") && !harness.screen().contains('%'), "{}", harness.screen());
     let loaded = Harness::new(Rule::Freestyle, "15", HUMANS, "o1a1o3a2o5a3o7a4o9a5").screen();
     assert!(loaded.contains("Result: 0-1") && !loaded.contains('%'), "{loaded}");
+}
+
+#[test]
+fn the_engine_plays_a_forced_move_at_once_but_rates_it_in_full() {
+    let game = Game::from_moves(Rule::Standard, Size::default(), &points("d8c8e8h10f8m3g8")).unwrap();
+    for (purpose, seed) in [(Purpose::Move(10), None), (Purpose::Move(10), Some(1)), (Purpose::WinRate, None)]
+    {
+        let job = Job { game: game.clone(), opening: None, purpose };
+        let answer = JobRunner::new(Duration::from_secs(5), seed).run(&job, || false);
+        let Some(Answer::Move(found)) = answer else { panic!("no move") };
+        assert_eq!(found.nodes < 100, purpose != Purpose::WinRate, "{found:?}");
+    }
 }

@@ -65,7 +65,9 @@ fn dispatch(
         "move" => {
             // A hint has no level, and is always the best move.
             let options = AnalysisOptions::new().varied(effort.level.is_some());
-            Ok(json!([Text(extras.choose(engine, &game_of(request)?, &limits, options, should_stop)?.best)]))
+            let chosen =
+                extras.choose(engine, &game_of(request)?, &limits.for_play(), options, should_stop)?;
+            Ok(json!([Text(chosen.best)]))
         }
         "advise" => {
             let opening = request.keys::<Start>()?.opening()?.context("there is no opening rule")?;

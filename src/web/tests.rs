@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -166,6 +167,29 @@ fn ratings_and_reviews_name_their_places_on_the_line() {
     let replies = search(&located(game, json!({"do": "rate", "places": [5, 7, 99]})));
     let won = |at: usize| json!({"progress": {"at": at, "rate": 1.0}});
     assert_eq!(replies, [won(7), won(5), json!({"result": {}})]);
+}
+
+#[test]
+fn a_forced_move_is_played_at_once_and_analysed_in_full() {
+    struct FewPolls(AtomicU32);
+
+    impl Listener for FewPolls {
+        fn report(&self, line: &[u8]) {
+            assert_eq!(serde_json::from_slice::<Value>(line).unwrap(), json!({"result": ["h8"]}));
+        }
+
+        fn should_stop(&self) -> bool {
+            self.0.fetch_add(1, Relaxed) > 100
+        }
+    }
+
+    let four = "d8 c8 e8 h10 f8 m3 g8";
+    let polls = Arc::new(FewPolls(AtomicU32::new(0)));
+    let request = located(four, json!({"do": "move", "ms": 600_000})).to_string();
+    searches::run(request.as_bytes(), &mut Engine::new(), &(), &(polls.clone() as Arc<dyn Listener>));
+    assert!(polls.0.load(Relaxed) < 100);
+    let analysis = search(&located(four, json!({"do": "analyze", "ms": 600_000, "nodes": 3000}))).pop();
+    assert_eq!(analysis.unwrap()["result"]["nodes"], 3000);
 }
 
 #[test]

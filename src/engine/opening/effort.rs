@@ -106,6 +106,16 @@ impl<'a> Effort<'a> {
         let least = 2 * (points.len() * count) as u64;
         let mut found = self.search(game, &query, nodes.max(least)).unwrap_or_default();
         found.retain(|line| points.contains(&line.0));
+        // A step needs all its points even if the search was stopped. None is better than the last with a score.
+        if let Some(&(_, bound)) = found.last().filter(|_| found.len() < count) {
+            let mut others = self.likely_points(game);
+            others.retain(|point| points.contains(point));
+            for &point in others.iter().chain(points) {
+                if found.len() < count && game.is_legal(point) && found.iter().all(|line| line.0 != point) {
+                    found.push((point, bound));
+                }
+            }
+        }
         found
     }
 
@@ -118,15 +128,8 @@ impl<'a> Effort<'a> {
         };
         let analysis = self.engine.examine(game, &limits, query, &mut should_stop).ok()?;
         should_stop();
-        // A line that the search never reached is lost in more moves than a board holds.
-        let is_searched = |score| !matches!(score, Score::Loss(plies) if plies as usize > game.size().area());
         let mut lines: Vec<_> = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();
         lines.sort_by_key(|line| Reverse(line.1.to_raw()));
-        let mut last = Score::Estimate(0);
-        for (_, score) in &mut lines {
-            last = if is_searched(*score) { *score } else { last };
-            *score = last;
-        }
         Some(lines)
     }
 

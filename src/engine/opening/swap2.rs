@@ -67,7 +67,7 @@ impl Engine {
             return Ok(balanced.map(|balanced| lay(None, &balanced)));
         }
         let may_add = step == Step::SwapOrAddTwo;
-        let first_limits = if may_add { limits.two_thirds() } else { limits.clone() };
+        let first_limits = if may_add { limits.two_thirds() } else { limits.clone() }.for_analysis();
         let found = self.analyze_with(game, &first_limits, &AnalysisOptions::new(), observer)?;
         let [white, black] =
             if color == Color::White { [Choice::Stay, Choice::Swap] } else { [Choice::Swap, Choice::Stay] };

@@ -109,15 +109,15 @@ impl<'a, W: Write> Session<'a, W> {
                 let size = self.stones()?.size();
                 self.start(Stones::new(size))?;
             }
-            Command::Begin if self.stones()?.is_empty() => self.make_move(1)?,
+            Command::Begin if self.stones()?.is_empty() => self.make_move()?,
             Command::Begin => return Err("BEGIN needs an empty board; send RESTART first".to_owned().into()),
             Command::Turn(point) => {
                 self.place(point, Owner::Opponent)?;
-                self.make_move(1)?;
+                self.make_move()?;
             }
             Command::Board(list) => {
                 self.set_board("BOARD", list)?.next = Owner::Engine;
-                self.make_move(1)?;
+                self.make_move()?;
             }
             Command::Swap2(points) => self.swap2_board(&points)?,
             Command::Takeback(point) => {

@@ -11,11 +11,19 @@ use crate::protocol::queue::Interrupt;
 use crate::protocol::stones::{Owner, pair, pairs};
 
 impl<W: Write> Session<'_, W> {
-    /// Searches `lines` lines, and plays the best.
-    pub(super) fn make_move(&mut self, lines: usize) -> CommandResult {
+    pub(super) fn make_move(&mut self) -> CommandResult {
+        self.play_best(1, Limits::for_play_if_timed)
+    }
+
+    /// Searches `lines` lines for their scores, even where the move is forced, and plays the best.
+    pub(super) fn analyze(&mut self, lines: usize) -> CommandResult {
+        self.play_best(lines, Limits::for_analysis)
+    }
+
+    fn play_best(&mut self, lines: usize, purpose: fn(Limits) -> Limits) -> CommandResult {
         let game = self.game_to_play()?;
         self.database.expects_offers = false;
-        let analysis = self.search(&game, lines)?;
+        let analysis = self.search(&game, lines, purpose)?;
         self.stones()?.add(analysis.best, Owner::Engine)?;
         if let Some(foul) = game.foul(analysis.best) {
             self.output.send(format_args!(
@@ -30,7 +38,12 @@ impl<W: Write> Session<'_, W> {
         Ok(self.output.send(pair(analysis.best))?)
     }
 
-    fn search(&mut self, game: &Game, lines: usize) -> CommandResult<Analysis> {
+    fn search(
+        &mut self,
+        game: &Game,
+        lines: usize,
+        purpose: fn(Limits) -> Limits,
+    ) -> CommandResult<Analysis> {
         let guidance = self.database.guidance(game).without(&self.banned);
         let is_varied = self.settings.is_against_human && lines == 1;
         let mirrored = if lines > 1 { self.mirrored_fifth_moves(game) } else { Vec::new() };
@@ -40,12 +53,12 @@ impl<W: Write> Session<'_, W> {
         // The GUI's user may be asking for a deeper search than the stored one.
         let trusts_book = lines == 1 && (guidance.is_settled() || !self.settings.is_analysing);
         let mut analysis = self.think(|engine, limits, monitor| {
-            let limits = if trusts_book { guidance.limits(limits) } else { limits.clone() };
+            let limits = purpose(if trusts_book { guidance.limits(limits) } else { limits.clone() });
             let analysis = engine.analyze_with(game, &limits, &options, monitor)?;
             monitor.show(&analysis)?;
             Ok(analysis)
         })?;
-        if !guidance.is_settled() || lines > 1 {
+        if (!guidance.is_settled() || lines > 1) && !analysis.is_cut_short {
             self.store_analysis(game, &analysis, self.banned.is_empty() && !guidance.has_blocked)?;
         }
         if lines == 1 && guidance.overrule(&mut analysis) {
@@ -64,7 +77,7 @@ impl<W: Write> Session<'_, W> {
                 self.add_in_turn(&balanced.stones)?;
                 Ok(self.output.send(pairs(&balanced.stones))?)
             }
-            None => self.make_move(1),
+            None => self.make_move(),
         }
     }
 

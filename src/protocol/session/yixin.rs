@@ -30,7 +30,7 @@ impl<W: Write> Session<'_, W> {
             Yixin::Board(list) => self.set_board("YXBOARD", list)?.is_unassigned = true,
             Yixin::ShowForbid => self.show_forbidden()?,
             Yixin::Stop => self.may_ponder = false,
-            Yixin::Analyze(lines) => self.make_move(lines)?,
+            Yixin::Analyze(lines) => self.analyze(lines)?,
             Yixin::Balance(count, target) => self.balance(count, target)?,
             Yixin::Swap2(step) => self.swap2_step(step)?,
             Yixin::Request(Request::Soosorv(step, count), points) => {
