@@ -48,26 +48,36 @@ impl Analysis {
         // A hit in the table cuts a line short too.
         let least_moves = (self.depth as usize / 2).max(2);
         for line in self.lines.iter_mut().filter(|line| line.moves.len() < least_moves) {
-            if let (Score::Estimate(_), Some(table)) = (line.score, table) {
+            let lacks_ending = matches!(line.score, Score::Estimate(_)) || line.moves.len() == 1;
+            if let Some(table) = table.filter(|_| lacks_ending) {
                 for_rule!(game.rule(), follow_table(game, &mut line.moves, table, self.depth as usize));
             }
         }
         self.led_by_first_line()
     }
 
-    /// The lines of the last whole depth, less what has been proven otherwise since, and with those proofs.
+    /// The lines of the last whole depth, with what has been proven since. A refuted one makes way for a new one.
     fn proofs_with(&self, earlier: Vec<Variation>) -> Vec<Variation> {
         let is_proven = |line: &Variation| !matches!(line.score, Score::Estimate(_));
         let mut lines: Vec<_> = self.lines.iter().filter(|line| is_proven(line)).cloned().collect();
+        let is_new = |lines: &[Variation], line: &Variation| {
+            let is_outdated = !is_proven(line) && self.refuted.contains(&line.moves[0]);
+            !is_outdated && lines.iter().all(|other| other.moves[0] != line.moves[0])
+        };
         for line in earlier {
-            let is_refuted = !is_proven(&line) && self.refuted.contains(&line.moves[0]);
-            if !is_refuted && lines.iter().all(|other| other.moves[0] != line.moves[0]) {
+            if is_new(&lines, &line) {
                 lines.push(line);
             }
         }
-        // A loss at the top would call the whole position lost.
-        if lines.iter().all(|line| matches!(line.score, Score::Loss(_))) && !is_proven(&self.lines[0]) {
-            lines.push(self.lines[0].clone());
+        for line in &self.lines {
+            // A loss at the top would call the whole position lost.
+            let is_all_lost = lines.iter().all(|line| matches!(line.score, Score::Loss(_)));
+            if (is_all_lost || lines.len() < self.lines.len()) && is_new(&lines, line) {
+                lines.push(line.clone());
+            }
+        }
+        if lines.is_empty() {
+            return self.lines.clone();
         }
         lines.sort_by_key(|line| Reverse(line.score.to_raw()));
         lines.truncate(self.lines.len());

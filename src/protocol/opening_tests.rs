@@ -54,7 +54,11 @@ fn nbestsym_leaves_out_mirrored_fifth_moves() {
     let lines = |flag| {
         let script =
             format!("info nbestsym {flag}\nyxboard\n7,7,1\n6,7,2\n5,7,1\n6,6,2\ndone\nyxsearchdefend");
-        soosorv(&script).iter().filter(|line| line.contains("multipv")).count()
+        let folder = tempfile::tempdir().unwrap();
+        // A line is shown only once it has been searched, so the limit is a whole depth.
+        let replies = with_database(&folder.path().join("a.db"), &format!("INFO max_depth 1\n{script}"));
+        let ranks = replies.iter().filter_map(|line| line.split_once("multipv ")?.1.split(' ').next());
+        ranks.collect::<std::collections::HashSet<_>>().len()
     };
     // The axis is row 6, so rows 7 to 12 have twins.
     assert_eq!([lines(0), lines(1)], [221, 221 - (6 * 15 - 1)]);

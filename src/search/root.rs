@@ -91,6 +91,12 @@ impl<R: RuleKind> Root<'_, R> {
         if self.moves[0].is_refuted {
             self.replace_refuted_best();
         }
+        for line in &mut self.moves[..self.lines] {
+            if is_loss(line.latest_score) && !is_loss(line.score) {
+                line.score = line.latest_score;
+                line.line.truncate(1);
+            }
+        }
     }
 
     /// Puts first a move that may hold. Its score as the best is old, or was never searched, so it gets its latest.

@@ -40,6 +40,7 @@ impl Shared {
             nodes,
             depth,
             until_proven: true,
+            saves_time: false,
         };
         let tuning = Tuning::default();
         let eval_config = &EvalConfig::default();
