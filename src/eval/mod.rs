@@ -3,7 +3,7 @@
 //! The search sees only [`Evaluator`]. A position knows nothing of evaluation: it logs what each move
 //! changed, and the evaluator catches up from that log when it is next asked for something.
 
-mod envelope;
+pub mod envelope;
 mod evaluator;
 pub mod heat;
 pub mod network;

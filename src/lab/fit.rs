@@ -99,29 +99,33 @@ pub fn fit(
 }
 
 fn add_samples<R: RuleKind>(record: &Record, blocks: usize, samples: &mut Vec<Sample>) {
-    labels::for_each::<R>(record, |position, label| {
-        let us = position.side();
-        let mut features = vec![(layout::THREATS + threat_kinds(position)) as u16];
-        for cell in position.empty_cells().cells() {
-            let feature =
-                |table: usize, color| (layout::VALUE[table] + position.code(cell, color).index()) as u16;
-            features.extend([feature(0, us), feature(1, !us)]);
-        }
-        features.retain(|&feature| !layout::VALUE.contains(&feature.into()));
-        features.sort_unstable();
-        let of_move = prior_features(position, label.threatened);
-        samples.push(Sample {
-            block: us.index() % blocks,
-            value_features: features.chunk_by(u16::eq).map(|same| (same[0], same.len() as u16)).collect(),
-            value: label.value,
-            move_features: label
-                .moves
-                .iter()
-                .map(|&cell| of_move(cell).map(|feature| feature as u16))
-                .collect(),
-            best: label.best,
-        });
-    });
+    labels::for_each::<R>(
+        record,
+        |_| true,
+        |position, label| {
+            let us = position.side();
+            let mut features = vec![(layout::THREATS + threat_kinds(position)) as u16];
+            for cell in position.empty_cells().cells() {
+                let feature =
+                    |table: usize, color| (layout::VALUE[table] + position.code(cell, color).index()) as u16;
+                features.extend([feature(0, us), feature(1, !us)]);
+            }
+            features.retain(|&feature| !layout::VALUE.contains(&feature.into()));
+            features.sort_unstable();
+            let of_move = prior_features(position, label.threatened);
+            samples.push(Sample {
+                block: us.index() % blocks,
+                value_features: features.chunk_by(u16::eq).map(|same| (same[0], same.len() as u16)).collect(),
+                value: labels::expected_score(label.outcome),
+                move_features: label
+                    .moves
+                    .iter()
+                    .map(|&cell| of_move(cell).map(|feature| feature as u16))
+                    .collect(),
+                best: label.policy.first().map(|&(best, _)| best),
+            });
+        },
+    );
 }
 
 /// One block of weights, in logits.

@@ -1,6 +1,7 @@
 //! The tools that measure the engine and make its weights. Every one is seeded.
 
 mod adam;
+pub mod assess;
 pub mod calibrate;
 pub mod fit;
 pub mod games;
@@ -8,6 +9,7 @@ mod labels;
 pub mod learn;
 mod losses;
 mod player;
+pub mod playouts;
 mod plot;
 pub mod selfplay;
 mod starts;

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::games::MAX_RUNNERS_UP;
 use crate::engine::{Analysis, Engine, Limits};
-use crate::eval::{self, PRIOR_UNIT};
+use crate::eval::{self, PRIOR_UNIT, RatedMove};
 use crate::game::{Color, Game, Outcome, Point};
 use crate::search::{Query, Score};
 
@@ -26,9 +26,12 @@ fn think(engine: &mut Engine, game: &Game, limits: &Limits) -> Result<Analysis> 
 
 /// A move drawn by its prior, unless the move is forced.
 pub fn draw_by_prior(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
-    let priors = eval::priors(game, &engine.eval_config);
+    draw(&eval::priors(game, &engine.eval_config), TEMPERATURE, rng)
+}
+
+pub fn draw(priors: &[RatedMove], temperature: f32, rng: &mut Rng) -> Option<Point> {
     // The largest of priors with Gumbel noise is a draw from their softmax.
-    let mut noise = || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * TEMPERATURE * PRIOR_UNIT as f32;
+    let mut noise = || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * temperature * PRIOR_UNIT as f32;
     let drawn = priors.iter().map(|rated| (rated.prior() + noise() as i32, rated.cell())).max();
     drawn.map(|(_, cell)| cell.point())
 }

@@ -18,6 +18,12 @@ use crate::search::Score;
 
 /// A search meets mostly positions that follow a second-rate move, so the data must hold some.
 const DETOUR_CHANCE: f32 = 0.08;
+/// A search must refute every defence, and not only the longest.
+const LOSERS_DETOUR_CHANCE: f32 = 0.3;
+/// A won game is played on, since the policy must learn to finish. A win in this many plies needs no network.
+const PLAIN_WIN: u32 = 7;
+/// Once the result is proven, a move gets one part in this many of the nodes.
+const PROVEN_SHARE: u64 = 12;
 /// A game is drawn at this many stones, or sooner once it has been dead level for a while.
 const MAX_STONES: usize = 200;
 const LEVEL_FROM_STONES: usize = 60;
@@ -93,21 +99,50 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Recor
     let rng = &mut workers::rng_for(seed, index.into());
     engine.clear();
     let mut game = Start::draw(rng).position(engine, rule, size, rng)?;
-    let mut record =
-        Record { rule, size, seed, index, winner: None, opening: game.moves().to_vec(), turns: Vec::new() };
+    let mut record = Record {
+        rule,
+        size,
+        seed,
+        index,
+        winner: None,
+        opening: game.moves().to_vec(),
+        turns: Vec::new(),
+        opinions: Vec::new(),
+    };
     while game.outcome().is_none() && !is_drawn(&game, &record.turns) {
-        let mut turn = turn_of(&search(engine, &game, nodes)?);
-        if let Score::Win(_) = turn.score {
-            record.turns.push(turn);
-            return Ok(Record { winner: Some(game.to_move()), ..record });
-        }
-        if rng.f32() < DETOUR_CHANCE {
+        let was_proven = record.turns.last().is_some_and(|last| is_proven(last.score));
+        let mut turn = turn_of(&label(engine, &game, nodes, was_proven)?);
+        let detour_chance = match turn.score {
+            Score::Win(..=PLAIN_WIN) => {
+                record.turns.push(turn);
+                return Ok(Record { winner: Some(game.to_move()), ..record });
+            }
+            Score::Win(_) => 0.0,
+            Score::Loss(_) => LOSERS_DETOUR_CHANCE,
+            Score::Estimate(_) => DETOUR_CHANCE,
+        };
+        if rng.f32() < detour_chance {
             turn.played = draw_by_prior(engine, &game, rng).unwrap_or(turn.best);
         }
         game.play(turn.played)?;
         record.turns.push(turn);
     }
     Ok(Record { winner: game.outcome().and_then(Outcome::winner), ..record })
+}
+
+/// A proof is mostly still in the table, so a short search finds it again.
+fn label(engine: &mut Engine, game: &Game, nodes: u64, was_proven: bool) -> Result<Analysis> {
+    if was_proven {
+        let found = search(engine, game, nodes / PROVEN_SHARE)?;
+        if is_proven(found.score) {
+            return Ok(found);
+        }
+    }
+    search(engine, game, nodes)
+}
+
+fn is_proven(score: Score) -> bool {
+    !matches!(score, Score::Estimate(_))
 }
 
 fn turn_of(found: &Analysis) -> Turn {

@@ -1,10 +1,12 @@
 //! The subcommands that measure the engine and make its weights.
 
+mod assess;
 mod bench;
 mod calibrate;
 mod fit;
 mod learn;
 mod openings;
+mod playouts;
 mod selfplay;
 mod train;
 mod tune;
@@ -21,10 +23,14 @@ pub enum Command {
     Learn(learn::Args),
     /// Record games of the engine against itself, or resume doing so
     Selfplay(selfplay::Args),
+    /// Branch lines of plausible moves off self-play games, for a teacher to label
+    Playouts(playouts::Args),
     /// Fit pattern weights to self-play games
     Fit(fit::Args),
     /// Train a network on self-play games
     Train(train::Args),
+    /// Compare a network's first guesses with the searches in self-play games
+    Assess(assess::Args),
     /// Tune the search parameters by SPSA
     Tune(tune::Args),
     /// Compare win rates with the results of games
@@ -38,8 +44,10 @@ impl Command {
             Self::Openings(args) => args.run(out),
             Self::Learn(args) => args.run(out),
             Self::Selfplay(args) => args.run(out),
+            Self::Playouts(args) => args.run(out),
             Self::Fit(args) => args.run(out),
             Self::Train(args) => args.run(out),
+            Self::Assess(args) => args.run(out),
             Self::Tune(args) => args.run(out),
             Self::Calibrate(args) => args.run(out),
         }

@@ -3,22 +3,26 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use fastrand::Rng;
 
 use crate::eval::network::Network;
 use crate::eval::weights::Weights;
 use crate::files::{self, Kind, Outputs};
 use crate::game::Rule;
 use crate::lab::games;
-use crate::lab::train::{self, Epoch, Plan, curve};
+use crate::lab::train::{self, Checkpoint, Epoch, Learner, Plan, curve};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files from `selfplay`
+    /// Files from `selfplay`, or playouts that a teacher has labelled
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// Where to write the network, after every epoch
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Also write the exact state there; if the file holds this run, resume it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// Start from this network or checkpoint, not from noise
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -34,6 +38,12 @@ pub struct Args {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.004)]
     rate: f32,
+    /// The rate at the end; above 0 for a stage that another will go on from
+    #[arg(long, value_name = "RATE", default_value_t = 0.0)]
+    final_rate: f32,
+    /// Positions in a step; many threads need a larger batch
+    #[arg(long, value_name = "N", default_value_t = train::BATCH, value_parser = clap::value_parser!(u16).range(1..))]
+    batch: u16,
     /// Draw the losses in this SVG file
     #[arg(long, value_name = "FILE")]
     curve: Option<PathBuf>,
@@ -48,46 +58,68 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "the rate must be above 0 and at most 1");
+        ensure!((0.0..=self.rate).contains(&self.final_rate), "the final rate must be from 0 to the rate");
         let mut outputs = Outputs::new(self.games.iter().chain(&self.from).chain(&self.patterns));
         let output = outputs.check(&self.output, Kind::Network)?;
-        let curve = self.curve.as_ref().map(|path| outputs.check(path, Kind::Report)).transpose()?;
-        let start = self
-            .from
-            .as_deref()
-            .map(|path| files::read(path, |bytes| Ok(Network::from_bytes(bytes)?)))
-            .transpose()?;
-        let patterns = match (&self.patterns, &start) {
-            (Some(path), _) => files::read(path, patterns_in)?,
-            (None, Some(start)) => start.patterns.clone(),
-            (None, None) => Network::embedded(self.rule).patterns.clone(),
-        };
+        let mut check =
+            |path: &Option<PathBuf>, kind| path.as_ref().map(|path| outputs.check(path, kind)).transpose();
+        let checkpoint = check(&self.checkpoint, Kind::Report)?;
+        let curve = check(&self.curve, Kind::Report)?;
         let plan = Plan {
-            rule: self.rule,
-            start: start.as_ref(),
-            patterns,
             epochs: self.epochs.into(),
             rate: self.rate,
+            final_rate: self.final_rate,
+            batch: self.batch.into(),
             seed: self.seed,
             threads: self.jobs.into(),
         };
-        train::run(&plan, &games::read_files(&self.games, super::warn)?, |network, epochs| {
-            output.write(&network.to_bytes())?;
+        let learner = self.learner()?;
+        let games = games::read_files(&self.games, super::warn)?;
+        let mut state = Checkpoint::new(learner, plan.fingerprint(&games));
+        let mut report = |state: &Checkpoint| {
+            output.write(&state.learner.network().to_bytes())?;
             if let Some(curve) = &curve {
-                curve.write(curve::svg(epochs).as_bytes())?;
+                curve.write(curve::svg(&state.epochs).as_bytes())?;
             }
-            let Epoch { training, held_out } = epochs[epochs.len() - 1];
-            write!(
-                out,
-                "epoch {}: value {:.4}, policy {:.4}; ",
-                epochs.len(),
-                training.value,
-                training.policy
-            )?;
-            write!(out, "held out: value {:.4}, policy {:.4}", held_out.value, held_out.policy)?;
-            Ok(writeln!(out, ", {:.4} unmixed", held_out.unmixed_policy)?)
-        })?;
-        Ok(())
+            write_losses(out, &state.epochs)
+        };
+        if let Some(path) = self.checkpoint.as_ref().filter(|path| path.is_file()) {
+            state = files::read(path, |bytes| state.resumed_from(bytes))?;
+            report(&state)?;
+        }
+        train::run(&plan, &games, &mut state, |state| {
+            if let Some(checkpoint) = &checkpoint {
+                checkpoint.write(&state.bytes())?;
+            }
+            report(state)
+        })
     }
+
+    fn learner(&self) -> Result<Learner> {
+        let rng = &mut Rng::with_seed(self.seed);
+        let mut learner = match &self.from {
+            Some(path) => files::read(path, |bytes| {
+                Ok(if bytes.starts_with(Checkpoint::MAGIC) {
+                    Checkpoint::from_bytes(bytes)?.learner.for_rule(self.rule, rng)
+                } else {
+                    Learner::from_network(self.rule, &Network::from_bytes(bytes)?, rng)
+                })
+            })?,
+            None => Learner::from_noise(self.rule, Network::embedded(self.rule).patterns.clone(), rng),
+        };
+        if let Some(path) = &self.patterns {
+            learner.patterns = files::read(path, patterns_in)?;
+        }
+        Ok(learner)
+    }
+}
+
+/// Those of the last epoch.
+fn write_losses(out: &mut impl Write, epochs: &[Epoch]) -> Result<()> {
+    let Some(Epoch { training, held_out }) = epochs.last() else { return Ok(()) };
+    write!(out, "epoch {}: value {:.4}, policy {:.4}; ", epochs.len(), training.value, training.policy)?;
+    write!(out, "held out: value {:.4}, policy {:.4}", held_out.value, held_out.policy)?;
+    Ok(writeln!(out, ", {:.4} unmixed", held_out.unmixed_policy)?)
 }
 
 fn patterns_in(bytes: &[u8]) -> Result<Arc<Weights>> {

@@ -31,7 +31,7 @@ impl Network {
             contents.extend(write_i16s(tensor));
         }
         contents.extend(self.patterns.to_bytes());
-        ENVELOPE.seal(self.codebook.len() / Shape::ROWS, &contents)
+        ENVELOPE.seal(self.books(), &contents)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {

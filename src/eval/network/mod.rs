@@ -25,7 +25,7 @@ mod policy;
 pub use features::Shape;
 pub use inference::NetworkEvaluator;
 pub use layers::{Layers, MixingLayers};
-pub use model::Network;
+pub use model::{Network, Row};
 
 /// Numbers that describe a cell to one colour.
 pub const CHANNELS: usize = 32;

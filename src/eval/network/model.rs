@@ -55,6 +55,11 @@ impl Network {
         }
     }
 
+    /// Whether the colours share a codebook (1) or not (2).
+    pub fn books(&self) -> usize {
+        self.codebook.len() / Shape::ROWS
+    }
+
     pub fn has_mixing(&self) -> bool {
         self.mixer.is_some()
     }

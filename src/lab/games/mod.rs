@@ -11,6 +11,7 @@
 //! | 1, 2 | the number of opening stones, the number of turns |
 //! | 2 each | opening stones, as `22 * y + x` |
 //! | 10 each | turns |
+//! | 20 each | in version 3 only: a teacher's [`Opinion`] of each turn's position |
 //! | 4 | CRC-32 of the record so far |
 //!
 //! A turn is the best move (9 bits), the move played (9) and the score (14, signed), then three runners-up:
@@ -18,6 +19,7 @@
 //!
 //! A score is the mover's. A win in `n` plies is `8000 - n`, and a loss the negative of that.
 
+mod opinion;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -27,10 +29,10 @@ use arrayvec::ArrayVec;
 
 use crate::game::{Color, Game, Point, Rule, Size};
 use crate::search::Score;
+pub use opinion::{MAX_MOVES, Opinion};
 pub use reader::{Reader, read_files};
 
 const MAGIC: &[u8] = b"FFSP";
-const VERSION: u8 = 2;
 const HEADER_LEN: usize = 24;
 const CHECKSUM_LEN: usize = 4;
 const WIN: i32 = 8000;
@@ -65,6 +67,8 @@ pub struct Record {
     pub winner: Option<Color>,
     pub opening: Vec<Point>,
     pub turns: Vec<Turn>,
+    /// One for each turn, or none.
+    pub opinions: Vec<Opinion>,
 }
 
 /// A sound record, kept as small as it is in a file.
@@ -83,6 +87,14 @@ impl PackedRecord {
         Record::parse(&self.0).expect("it parsed when it was packed")
     }
 
+    pub fn checksum(&self) -> &[u8] {
+        &self.0[self.0.len() - CHECKSUM_LEN..]
+    }
+
+    pub fn turn_count(&self) -> usize {
+        turn_count(&self.0)
+    }
+
     /// One game in twenty is kept from training, the same ones in every run.
     pub fn is_held_out(&self) -> bool {
         number(&self.0[16..20]) % 20 == 19
@@ -90,15 +102,19 @@ impl PackedRecord {
 }
 
 impl Record {
+    pub const MAX_OPENING: usize = u8::MAX as usize;
+
     pub fn to_bytes(&self) -> Vec<u8> {
+        let version = if self.opinions.is_empty() { 2 } else { 3 };
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
+        bytes.extend([version, self.rule.code(), self.size.width() as u8, self.size.height() as u8]);
         bytes.extend(self.seed.to_le_bytes());
         bytes.extend(self.index.to_le_bytes());
         bytes.extend([self.winner.map_or(0, |color| color.index() as u8 + 1), self.opening.len() as u8]);
         bytes.extend((self.turns.len() as u16).to_le_bytes());
         bytes.extend(self.opening.iter().flat_map(|&point| pack_point(point).to_le_bytes()));
         self.turns.iter().for_each(|turn| turn.write(&mut bytes));
+        bytes.extend(self.opinions.iter().flat_map(|opinion| opinion.bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -111,13 +127,15 @@ impl Record {
     /// The length of the record that begins with `header`.
     fn len(header: &[u8; HEADER_LEN]) -> Result<usize> {
         let opening_len = 2 * usize::from(header[21]);
-        let turns_len = Turn::len(header[4])? * number(&header[22..24]) as usize;
+        let opinion_len = if header[4] == 3 { Opinion::LEN } else { 0 };
+        let turns_len = (Turn::len(header[4])? + opinion_len) * turn_count(header);
         Ok(HEADER_LEN + opening_len + turns_len + CHECKSUM_LEN)
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
         let (header, moves) = bytes[..bytes.len() - CHECKSUM_LEN].split_at(HEADER_LEN);
-        let (opening, turns) = moves.split_at(2 * usize::from(header[21]));
+        let (opening, rest) = moves.split_at(2 * usize::from(header[21]));
+        let (turns, opinions) = rest.split_at(Turn::len(header[4])? * turn_count(header));
         Ok(Self {
             rule: Rule::from_code(header[5]).context("unknown rule")?,
             size: Size::new(header[6].into(), header[7].into())?,
@@ -126,6 +144,7 @@ impl Record {
             winner: usize::from(header[20]).checked_sub(1).and_then(|color| Color::BOTH.get(color).copied()),
             opening: opening.chunks(2).map(|point| unpack_point(number(point))).collect(),
             turns: turns.chunks(Turn::len(header[4])?).map(Turn::parse).collect(),
+            opinions: opinions.as_chunks().0.iter().map(Opinion::parse).collect(),
         })
     }
 
@@ -150,7 +169,7 @@ impl Turn {
     fn len(version: u8) -> Result<usize> {
         match version {
             1 => Ok(4),
-            2 => Ok(4 + 2 * MAX_RUNNERS_UP),
+            2 | 3 => Ok(4 + 2 * MAX_RUNNERS_UP),
             _ => bail!("self-play format {version} is not known to this release"),
         }
     }
@@ -194,6 +213,10 @@ impl RunnerUp {
         (bits != NO_RUNNER_UP)
             .then(|| Self { point: unpack_point(bits.into()), deficit: (bits >> 9) * DEFICIT_UNIT })
     }
+}
+
+fn turn_count(header: &[u8]) -> usize {
+    number(&header[22..24]) as usize
 }
 
 /// Little-endian.

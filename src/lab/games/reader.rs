@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use rayon::prelude::*;
 
 use super::{HEADER_LEN, MAGIC, PackedRecord, Record};
 
 /// More than the longest record that a header can describe.
-const LOOKAHEAD: usize = 1 << 20;
+const LOOKAHEAD: usize = 2 << 20;
 /// A longer stretch without a game is refused, so that an endless source cannot hang the reader.
 const MAX_DAMAGE: u64 = 64 << 20;
 
@@ -113,19 +114,23 @@ fn parse(bytes: &[u8]) -> Result<Option<PackedRecord>> {
 
 /// Every whole game in the files. `warn` is told of the rest.
 pub fn read_files(paths: &[PathBuf], mut warn: impl FnMut(&str)) -> Result<Vec<PackedRecord>> {
+    let files: Vec<_> = paths.par_iter().map(|path| read_file(path)).collect();
     let mut games = Vec::new();
-    for path in paths {
-        let warnings = read_file(path, &mut games).with_context(|| path.display().to_string())?;
+    for (path, file) in paths.iter().zip(files) {
+        let (mut more, warnings) = file.with_context(|| path.display().to_string())?;
+        games.append(&mut more);
         warnings.iter().for_each(|warning| warn(&format!("{}: {warning}", path.display())));
     }
     Ok(games)
 }
 
-fn read_file(path: &Path, games: &mut Vec<PackedRecord>) -> Result<Vec<String>> {
+/// The games, and the warnings.
+fn read_file(path: &Path) -> Result<(Vec<PackedRecord>, Vec<String>)> {
+    let mut games = Vec::new();
     let mut reader = Reader::new(File::open(path)?);
     while let Some(game) = reader.next_game()? {
         games.push(game);
     }
     reader.warnings.extend(reader.cut_at.map(|at| format!("skipped the last game, at byte {at}: cut short")));
-    Ok(reader.warnings)
+    Ok((games, reader.warnings))
 }

@@ -17,7 +17,7 @@ fn to_bytes(records: &[Record]) -> Vec<u8> {
 fn version_1_opens_whole() {
     let (records, reader) = read(VERSION_1);
     assert_eq!((records.len(), reader.warnings.len(), reader.cut_at), (3, 0, None));
-    let Record { rule, size, seed, index, winner, opening, turns } = &records[1];
+    let Record { rule, size, seed, index, winner, opening, turns, .. } = &records[1];
     let summary = format!(
         "{rule} {size} {seed} {index} {winner:?} {} {} {} {}",
         opening[0],
@@ -77,7 +77,7 @@ fn damage_loses_only_the_game_that_it_falls_in_and_is_noticed() {
 
 #[test]
 fn games_are_found_after_a_stretch_longer_than_the_buffer() {
-    for gap in (2 << 20) - 5..=2 << 20 {
+    for gap in (4 << 20) - 5..=4 << 20 {
         let bytes = [&vec![0; gap], VERSION_2].concat();
         let (records, reader) = read(&bytes);
         assert_eq!(to_bytes(&records), VERSION_2);

@@ -9,9 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use fastrand::Rng;
 
 use super::player::play_pair;
 use super::starts::Start;
+use super::train::{Checkpoint, Learner};
 use super::{games, selfplay, train};
 use crate::arena::stats::Tally;
 use crate::arena::workers;
@@ -143,15 +145,18 @@ impl Run<'_> {
         let paths: Vec<_> = paths.filter(|path| path.exists()).collect();
         let start = self.folder.network(track, generation - 1)?;
         let plan = train::Plan {
-            rule: track.rule(),
-            start: Some(&start),
-            patterns: start.patterns.clone(),
             epochs: 1,
             rate: RATE,
+            final_rate: 0.0,
+            batch: train::BATCH.into(),
             seed,
             threads: self.plan.jobs,
         };
-        Ok(Arc::new(train::run(&plan, &games::read_files(&paths, self.warn)?, |_, _| Ok(()))?))
+        let games = games::read_files(&paths, self.warn)?;
+        let learner = Learner::from_network(track.rule(), &start, &mut Rng::with_seed(seed));
+        let mut state = Checkpoint::new(learner, plan.fingerprint(&games));
+        train::run(&plan, &games, &mut state, |_| Ok(()))?;
+        Ok(Arc::new(state.learner.network()))
     }
 
     /// At fixed nodes, so that other work on the machine cannot spoil it.

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::simd::{Floats, Kernel};
+use crate::simd::{Floats, Kernel, Simd, Task};
 
 const LANES: usize = 16;
 
@@ -27,6 +27,26 @@ pub fn transposed<const IN: usize, const OUT: usize>(matrix: &[[f32; OUT]; IN]) 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Aligned<T>(pub T);
+
+/// Runs plain loops with the fastest instructions. Mark `work`, and all that it calls, `#[inline(always)]`.
+pub fn vectorised(work: impl FnOnce()) {
+    struct Plain<F>(F);
+
+    impl<F: FnOnce()> Task for Plain<F> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run(self, _: impl Kernel) {
+            self.0();
+        }
+    }
+    Simd::default().run(Plain(work));
+}
+
+#[inline(always)]
+pub fn add(sums: &mut [f32], terms: &[f32]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+}
 
 pub trait Algebra: Kernel {
     #[inline(always)]

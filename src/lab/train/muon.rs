@@ -2,6 +2,8 @@
 //!
 //! The layers' inputs are all positive and move together, so a few directions swamp a plain gradient.
 
+use super::algebra::{transposed, vectorised};
+
 const MOMENTUM: f32 = 0.95;
 /// The odd quintic of the Newton-Schulz iteration in Jordan and others' description of Muon (2024).
 const QUINTIC: [f32; 3] = [3.4445, -4.775, 2.0315];
@@ -12,7 +14,6 @@ const STEP_SIZE: f32 = 0.2;
 type Matrix<const ROWS: usize, const COLUMNS: usize> = [[f32; COLUMNS]; ROWS];
 
 /// Moves `weights` against `gradients`, which it then clears.
-#[inline(always)]
 pub fn step<const IN: usize, const OUT: usize>(
     weights: &mut Matrix<IN, OUT>,
     gradients: &mut Matrix<IN, OUT>,
@@ -26,9 +27,11 @@ pub fn step<const IN: usize, const OUT: usize>(
         *entry += MOMENTUM * *momentum;
     }
     let scale = rate * STEP_SIZE * (IN.max(OUT) as f32).sqrt();
-    for (weight, change) in
-        weights.as_flattened_mut().iter_mut().zip(orthogonalised(direction).as_flattened())
-    {
+    vectorised(
+        #[inline(always)]
+        || direction = orthogonalised(direction),
+    );
+    for (weight, change) in weights.as_flattened_mut().iter_mut().zip(direction.as_flattened()) {
         *weight -= scale * change;
     }
 }
@@ -40,7 +43,7 @@ fn orthogonalised<const IN: usize, const OUT: usize>(mut matrix: Matrix<IN, OUT>
     matrix.as_flattened_mut().iter_mut().for_each(|entry| *entry /= norm);
     let [linear, cubic, quintic] = QUINTIC;
     for _ in 0..ITERATIONS {
-        let gram = product(&super::algebra::transposed(&matrix), &matrix);
+        let gram = product(&transposed(&matrix), &matrix);
         let mut factor = product(&gram, &gram);
         for (entry, gram) in factor.as_flattened_mut().iter_mut().zip(gram.as_flattened()) {
             *entry = quintic * *entry + cubic * gram;

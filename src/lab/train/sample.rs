@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
 use super::super::games::Record;
-use super::super::labels::{self, Label};
+use super::super::labels::{self, Label, PolicyTarget};
 use crate::eval::network::features::{Line, Tiling, context};
 use crate::eval::network::{CONTEXT, INPUT_ONE, Shape};
 use crate::eval::patterns::PatternEvaluator;
 use crate::eval::weights::Weights;
-use crate::eval::{PRIOR_UNIT, RatedMove, VALUE_UNIT};
-use crate::game::Color;
+use crate::eval::{PRIOR_UNIT, RatedMove};
+use crate::game::{Color, Size};
 use crate::threat::{Cell, Position, RuleKind, for_rule};
 
 /// Log-odds beyond this are as good as a proof, so the distance between them is no error.
@@ -58,6 +60,7 @@ impl MoveInput {
     }
 }
 
+#[derive(Clone)]
 pub struct Sample {
     /// In order of their number of shapes, so that the processor can predict the loop over those.
     pub cells: Box<[CellInput]>,
@@ -68,10 +71,9 @@ pub struct Sample {
     context: [i16; CONTEXT],
     /// The chances of a win, a draw and a loss.
     pub outcome: [f32; 3],
-    /// The log-odds that the search gave.
+    /// The log-odds that the search or the teacher gave.
     pub score: f32,
-    /// The best move's place in `moves`.
-    pub best: Option<usize>,
+    pub policy: PolicyTarget,
 }
 
 impl Sample {
@@ -79,7 +81,7 @@ impl Sample {
         Self::some_of(record, patterns, &|_| true)
     }
 
-    /// The positions whose ply, counted from the opening, `is_wanted`.
+    /// The positions whose turn's number `is_wanted`.
     pub fn some_of(record: &Record, patterns: &Arc<Weights>, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Self> {
         fn read<R: RuleKind>(
             record: &Record,
@@ -89,24 +91,18 @@ impl Sample {
             let tiling = Tiling::new(record.size);
             let mut evaluator = None;
             let mut samples = Vec::new();
-            labels::for_each::<R>(record, |position, label| {
-                if !is_wanted(position.ply()) {
-                    return;
-                }
+            labels::for_each::<R>(record, is_wanted, |position, label| {
                 let evaluator =
                     evaluator.get_or_insert_with(|| PatternEvaluator::new(patterns.clone(), position));
-                // The target fixes the expected score; the result says how much of it came from a draw.
-                let draw =
-                    if record.winner.is_none() { 2.0 * label.value.min(1.0 - label.value) } else { 0.0 };
                 samples.push(Sample {
                     cells: cell_inputs(position, &tiling),
                     moves: move_inputs(position, &label, &tiling, evaluator),
                     mover: position.side(),
                     threatened: label.threatened,
                     context: context(position, evaluator.value(position)),
-                    outcome: [label.value - draw / 2.0, draw, 1.0 - label.value - draw / 2.0],
-                    score: (label.score.to_raw() as f32 / VALUE_UNIT as f32).clamp(-DECIDED, DECIDED),
-                    best: label.best,
+                    outcome: label.outcome,
+                    score: label.log_odds.clamp(-DECIDED, DECIDED),
+                    policy: label.policy,
                 });
             });
             samples
@@ -121,12 +117,12 @@ impl Sample {
 }
 
 fn cell_inputs<R: RuleKind>(position: &Position<R>, tiling: &Tiling) -> Box<[CellInput]> {
-    let mut by_count: [_; 5] = std::array::from_fn(|_| Vec::with_capacity(position.empty_count()));
+    let mut by_count = [const { ArrayVec::<_, { Size::MAX_AREA }>::new_const() }; 5];
     position.empty_cells().for_each(|cell| {
         let input = CellInput::new(position, cell, tiling);
         by_count[usize::from(input.shape_count)].push(input);
     });
-    by_count[1..].concat().into()
+    by_count.each_ref().map(ArrayVec::as_slice)[1..].concat().into()
 }
 
 fn move_inputs<R: RuleKind>(
@@ -135,7 +131,7 @@ fn move_inputs<R: RuleKind>(
     tiling: &Tiling,
     evaluator: &PatternEvaluator,
 ) -> Box<[MoveInput]> {
-    if label.best.is_none() {
+    if label.policy.is_empty() {
         return Box::default();
     }
     let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();

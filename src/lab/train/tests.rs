@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use super::*;
 use crate::engine::Engine;
-use crate::eval::network::SHORTLIST_GAP;
+use crate::eval::network::{Network, SHORTLIST_GAP};
 use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, StaticEval, VALUE_UNIT};
-use crate::game::Size;
+use crate::game::{Rule, Size};
 use crate::lab::games::Record;
 use crate::lab::{labels, selfplay};
 use crate::simd::Portable;
@@ -32,11 +34,11 @@ fn tensor(all: &mut Tensors, number: usize) -> Vec<&mut f32> {
 fn gradients_match_finite_differences() {
     const STEP: f32 = 1e-3;
     let rng = &mut Rng::with_seed(1);
-    let mut weights = Learner::new(Rule::Renju, None, rng).weights;
+    let patterns = Network::embedded(Rule::Renju).patterns.clone();
+    let mut weights = Learner::from_noise(Rule::Renju, patterns.clone(), rng).weights;
     weights.layers.0.mixing.output.fill_with(|| rng.f32() - 0.5);
     // With flat priors every move is on the shortlist, so no step can move one across its edge.
     weights.layers.0.policy_shortcut = [0.02; 2];
-    let patterns = Network::embedded(Rule::Renju).patterns.clone();
     let records = games(Rule::Renju, "12x9", 4);
     let mut samples: Vec<_> =
         records.iter().flat_map(|record| Sample::all_of(record, &patterns)).take(12).collect();
@@ -48,7 +50,7 @@ fn gradients_match_finite_differences() {
         let losses = samples.iter().map(|sample| pass.learn(Portable, sample, gradients.as_deref_mut()));
         losses.map(|losses| f64::from(losses.objective)).sum::<f64>()
     };
-    let mut gradients = Tensors::zeroed(2);
+    let mut gradients = Tensors::zeroed(weights.rows.len());
     loss(&weights, Some(&mut gradients));
     for number in 0..=weights.layers.0.tensors().len() {
         let mut slopes: Vec<_> =
@@ -79,35 +81,39 @@ fn integer_inference_matches_the_trainer() {
         let mut pass = Pass::new(weights);
         let mut samples = Sample::all_of(record, &network.patterns).into_iter();
         let mut errors = Vec::new();
-        labels::for_each::<R>(record, |position, label| {
-            let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
-            let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
-            let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
-            assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
-            for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
-                let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
-                assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
-            }
-
-            let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
-            evaluator.rate_moves(position, label.threatened, &mut moves);
-            let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
-            let unmixed = moves.clone();
-            evaluator.mix_priors(position, label.threatened, &mut moves);
-            for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
-                // Rounding may move one across the edge of the shortlist.
-                if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
-                    errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
+        labels::for_each::<R>(
+            record,
+            |_| true,
+            |position, label| {
+                let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
+                let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
+                let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
+                assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
+                for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
+                    let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
+                    assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
                 }
-            }
-        });
+
+                let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
+                evaluator.rate_moves(position, label.threatened, &mut moves);
+                let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
+                let unmixed = moves.clone();
+                evaluator.mix_priors(position, label.threatened, &mut moves);
+                for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
+                    // Rounding may move one across the edge of the shortlist.
+                    if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
+                        errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
+                    }
+                }
+            },
+        );
         errors
     }
     let mixing = Network::from_bytes(include_bytes!("../../../tests/fixtures/v4.net")).unwrap();
     assert!(mixing.has_mixing());
     for (rule, size) in Rule::ALL.into_iter().zip(["20", "15", "15", "22x9", "12"]) {
-        let learner = Learner::new(rule, Some(&mixing), &mut Rng::with_seed(0));
-        let embedded = Arc::new(learner.network(mixing.patterns.clone()));
+        let learner = Learner::from_network(rule, &mixing, &mut Rng::with_seed(0));
+        let embedded = Arc::new(learner.network());
         assert!(rule == Rule::Renju || embedded.to_bytes() == mixing.to_bytes());
         let records = games(rule, size, 3);
         let errors =
@@ -121,35 +127,40 @@ fn integer_inference_matches_the_trainer() {
 }
 
 #[test]
-fn training_lowers_the_loss_and_repeats() {
+fn training_lowers_the_loss_and_resumes_exactly() {
     let records = games(Rule::Freestyle, "10", 40).iter().map(Record::pack).collect::<Vec<_>>();
-    let plan = Plan {
-        rule: Rule::Freestyle,
-        start: None,
-        patterns: Arc::new(crate::lab::fit::seed_weights()),
-        epochs: 12,
-        rate: 0.03,
-        seed: 3,
-        threads: 3,
+    let plan = Plan { epochs: 12, rate: 0.03, final_rate: 0.0, batch: 100, seed: 3, threads: 3 };
+    let start = |seed, games: &[PackedRecord]| {
+        let patterns = Arc::new(crate::lab::fit::seed_weights());
+        let learner = Learner::from_noise(Rule::Freestyle, patterns, &mut Rng::with_seed(seed));
+        Checkpoint::new(learner, plan.fingerprint(games))
     };
-    let [first, second] = [(); 2].map(|()| {
-        let mut last = None;
-        run(&plan, &records, |network, epochs| {
-            last = Some((network.to_bytes(), epochs.to_vec()));
-            Ok(())
-        })
-        .unwrap();
-        last.unwrap()
-    });
-    assert!(first.0 == second.0);
-    let [before, after] = [0, 11].map(|epoch| first.1[epoch].training);
+    let mut whole = start(1, &records);
+    let mut saved = Vec::new();
+    run(&plan, &records, &mut whole, |state| {
+        if state.epochs.len() == 9 {
+            saved = state.bytes();
+        }
+        Ok(())
+    })
+    .unwrap();
+    let [before, after] = [0, 11].map(|epoch| whole.epochs[epoch].training);
     assert!(after.value < before.value && after.policy < before.policy, "{before:?} {after:?}");
+
+    let mut resumed = start(1, &records).resumed_from(&saved).unwrap();
+    assert_eq!(resumed.epochs, whole.epochs[..9]);
+    run(&plan, &records, &mut resumed, |_| Ok(())).unwrap();
+    assert!(resumed.bytes() == whole.bytes());
+
+    for other in [start(2, &records), start(1, &records[1..])] {
+        assert!(other.resumed_from(&saved).err().unwrap().to_string().contains("other games or options"));
+    }
 }
 
 #[test]
 fn most_searches_end_within_the_embedded_uncertainties() {
     let network = Network::embedded(Rule::Freestyle);
-    let learner = Learner::new(Rule::Freestyle, Some(&network), &mut Rng::with_seed(0));
+    let learner = Learner::from_network(Rule::Freestyle, &network, &mut Rng::with_seed(0));
     let mut pass = Pass::new(&learner.weights);
     let records = games(Rule::Freestyle, "15", 40);
     let samples: Vec<_> =

@@ -11,7 +11,7 @@ use std::f32::consts::LN_2;
 
 use super::algebra::{Algebra, Aligned};
 use super::sample::{DECIDED, Sample};
-use crate::eval::network::{CHANNELS, Layers, Shape};
+use crate::eval::network::{CHANNELS, Layers};
 use crate::eval::{Uncertainty, VALUE_UNIT};
 use crate::lab::losses::{logistic_loss, quantile_loss, softmax_loss};
 use crate::threat::set_bits;
@@ -41,8 +41,13 @@ pub struct Tensors {
 }
 
 impl Tensors {
-    pub fn zeroed(books: usize) -> Self {
-        Self { rows: bytemuck::zeroed_vec(books * Shape::ROWS), layers: bytemuck::zeroed_box() }
+    pub fn zeroed(row_count: usize) -> Self {
+        Self { rows: bytemuck::zeroed_vec(row_count), layers: bytemuck::zeroed_box() }
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(&mut self.rows);
+        self.layers.0.flat_mut().fill(0.0);
     }
 }
 
@@ -124,9 +129,9 @@ impl<'a> Pass<'a> {
         let [downside, upside] = [uncertainty_loss(downside, error), uncertainty_loss(upside, -error)];
         objective += downside.0 + upside.0;
         let mut policy = None;
-        if let Some(best) = sample.best {
-            let unmixed = softmax_loss(&mut self.unmixed_logits, &[(best, 1.0)], UNMIXED_POLICY_WEIGHT);
-            let mixed = softmax_loss(&mut self.logits, &[(best, 1.0)], POLICY_WEIGHT);
+        if !sample.policy.is_empty() {
+            let unmixed = softmax_loss(&mut self.unmixed_logits, &sample.policy, UNMIXED_POLICY_WEIGHT);
+            let mixed = softmax_loss(&mut self.logits, &sample.policy, POLICY_WEIGHT);
             objective += UNMIXED_POLICY_WEIGHT * unmixed + POLICY_WEIGHT * mixed;
             policy = Some([unmixed, mixed]);
         }

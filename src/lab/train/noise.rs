@@ -1,0 +1,36 @@
+//! The weights that a new network starts from.
+
+use fastrand::Rng;
+
+use crate::eval::network::{CHANNELS, Layers, MixingLayers};
+
+/// Close to the pattern weights alone, with noise to tell the units apart.
+pub fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
+    randomise(layers.tile.as_flattened_mut(), 0.25, rng);
+    randomise(layers.first.as_flattened_mut(), 0.2, rng);
+    randomise(layers.second.as_flattened_mut(), 0.35, rng);
+    randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
+    randomise(layers.policy.as_flattened_mut(), 0.2, rng);
+    randomise(layers.board_policy.as_flattened_mut(), 0.05, rng);
+    randomise(layers.tile_policy.as_flattened_mut(), 0.05, rng);
+    layers.cell_bias = [-0.05; CHANNELS];
+    layers.outcome_bias = [3.0; 2];
+    layers.outcome_shortcut = [1.0, -1.0];
+    layers.policy_shortcut = [1.0; 2];
+}
+
+/// The output stays zero, so the priors start as they were.
+pub fn randomise_mixing(layers: &mut MixingLayers<f32>, rng: &mut Rng) {
+    // Every ray starts alike, so that the rare ones start sensibly.
+    randomise(layers.rays[0].as_flattened_mut(), 0.4, rng);
+    let first = layers.rays[0];
+    layers.rays.fill(first);
+    layers.lines.as_flattened_mut().fill(0.7);
+    randomise(layers.from_neighbours.as_flattened_mut(), 0.3, rng);
+    randomise(layers.from_cell.as_flattened_mut(), 0.2, rng);
+    randomise(layers.from_board.as_flattened_mut(), 0.05, rng);
+}
+
+pub fn randomise(weights: &mut [f32], limit: f32, rng: &mut Rng) {
+    weights.fill_with(|| limit * (2.0 * rng.f32() - 1.0));
+}
