@@ -117,6 +117,18 @@ fn wherever_a_search_stops_its_lines_are_sorted_legal_and_whole() {
 }
 
 #[test]
+fn a_search_that_stops_at_once_proves_nothing() {
+    for nodes in 1..20 {
+        let found = analyze(
+            &composed(Rule::Freestyle, "h9i10g11", "g8h8i8", Color::Black),
+            &AnalysisOptions::new(),
+            nodes,
+        );
+        assert!(matches!(found.score, Score::Estimate(_)), "{found:?}");
+    }
+}
+
+#[test]
 fn lines_that_had_no_search_are_left_out() {
     let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7")).unwrap();
     let options = AnalysisOptions::new().lines(10);

@@ -92,7 +92,7 @@ impl<R: RuleKind> Root<'_, R> {
             self.replace_refuted_best();
         }
         for line in &mut self.moves[..self.lines] {
-            if is_loss(line.latest_score) && !is_loss(line.score) {
+            if line.is_refuted && is_loss(line.latest_score) && !is_loss(line.score) {
                 line.score = line.latest_score;
                 line.line.truncate(1);
             }
