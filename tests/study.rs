@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
 
-use common::{TOOL, matches, run, spawn, stdout, tool};
+use common::{TOOL, matches, run, spawn, stdout, tool, tool_error};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -43,6 +43,36 @@ fn solve_lists_wins_and_defences_and_what_is_undecided() {
         &["--all", "--proof", "p"],
     ] {
         assert_eq!(run(TOOL, &[&["solve", "h8"], bad].concat(), b"").status.code(), Some(2), "{bad:?}");
+    }
+}
+
+#[test]
+fn defences_name_a_win_first_and_any_other_move_can_be_refuted() {
+    let both_threes = tool(&["solve", "g8c3h8c4i8c5", "--vcf", "--defences"]);
+    assert!(matches("…: Black wins, and needs no defence: …\nWhite threatens to win: …", &both_threes));
+    assert_eq!(answer(&["solve", "g8c3h8c4i8c5", "--vcf", "--defences"])["own"]["verdict"], "win");
+    let refuted = tool(&["solve", "g8a1h8a15i8", "--after", "e8", "--nodes", "10000"]);
+    assert!(matches("…: after e8, win for Black: j8 …", &refuted), "{refuted}");
+    assert!(tool_error(&["solve", "g8", "--after", "g8"]).contains("--after: g8 is occupied"));
+    let no_time = answer(&["solve", "g8a1h8a15i8", "--defences", "--time", "1h", "--total-time", "0s"]);
+    assert_eq!(no_time["defences"], json!([]));
+}
+
+#[test]
+fn a_proof_that_is_not_written_fails_and_leaves_the_older_one() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("proof.sgf").to_str().unwrap().to_owned();
+    tool(&["solve", "f8a1g8a15h6o1h7o15", "--nodes", "100000", "--proof", &file]);
+    let older = fs::read(&file).unwrap();
+    for (position, limit, reason) in [
+        ("a1o15", "--nodes=500", "no win was found"),
+        ("g8a1h8a15i8o1", "--time=0s", "allow more with --time"),
+    ] {
+        let output = run(TOOL, &["solve", position, limit, "--proof", &file, "--json"], b"");
+        let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((output.status.code(), &printed["proof"]), (Some(1), &Value::Null), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(reason), "{output:?}");
+        assert_eq!(fs::read(&file).unwrap(), older);
     }
 }
 
@@ -96,6 +126,27 @@ fn an_infinite_analysis_prints_its_best_at_ctrl_c() {
     signal("INT", &child.id().to_string());
     let last = replies.last().unwrap();
     assert!(last["final"] == true && last["move"].is_string() && child.wait().unwrap().success(), "{last}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_ends_a_solver_with_its_answer_so_far() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let mut child = spawn(TOOL, &["solve", "a1o15", "--defences", "--time", "1h", "--json"]);
+    let catches_sigint = || {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
+    };
+    while !catches_sigint() {
+        std::thread::yield_now();
+    }
+    // The handler is set up in two steps.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    signal("INT", &child.id().to_string());
+    assert_eq!(replies(&mut child).next().unwrap()["defences"], json!([]));
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
 }
 
 /// Runs a shell command at a terminal of its own, through util-linux's `script`.

@@ -17,7 +17,7 @@ use crate::report::{diagram, json, review_page, review_text};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Limits are for each move; with none given, each gets 300ms.\n\nExamples:\n  fivefold review game.psq\n  \
+    after_help = "Limits are for each search; with none given, each gets 300ms. A move takes two, or more if it has a rival.\n\nExamples:\n  fivefold review game.psq\n  \
     fivefold review game.sgf --time 2s --html review.html --sgf annotated.sgf"
 )]
 pub struct Args {

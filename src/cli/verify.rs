@@ -1,13 +1,21 @@
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 
 use super::batch::{Answer, Format, Reported};
+use super::options::spinner;
 use super::sources::{Setting, with_hint};
-use crate::proof::Proof;
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::proof::{Proof, VerifyError, verify_within};
 use crate::report::json::Verification;
 use crate::report::plain;
+
+/// The count of defences is shown in steps of this.
+const SHOWN_STEP: u64 = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fivefold solve game.sgf --proof proof.sgf && fivefold verify proof.sgf")]
@@ -37,14 +45,33 @@ impl Args {
             self.setting.read_only_record(path)?
         };
         let (game, proof) = Proof::from_record(&record)?;
-        let defences = proof.verify(&game)?;
+        let name = plain::line(&path.display().to_string());
+        let defences = verify_showing(&game, &proof, None, (&name, &spinner(&name)), &|| false)?;
         let text = format!(
-            "{}: valid: {} wins with {} under {}; {defences} defences checked\n",
-            plain::line(&path.display().to_string()),
+            "{name}: valid: {} wins with {} under {}; {defences} defences checked\n",
             game.to_move(),
             proof.first_move(),
             game.rule()
         );
         Ok(Answer { text, json: Verification::new(&game, &proof, defences) })
     }
+}
+
+/// Checks `proof` in a process of `memory` bytes, and counts the defences beside an input's name on its spinner.
+pub(super) fn verify_showing(
+    game: &Game,
+    proof: &Proof,
+    memory: Option<u64>,
+    (name, spinner): (&str, &ProgressBar),
+    should_stop: &dyn Fn() -> bool,
+) -> Result<u64, VerifyError> {
+    let bytes = usize::try_from(memory.unwrap_or(Engine::DEFAULT_MEMORY_LIMIT) / 8).unwrap_or(usize::MAX);
+    let next_shown = Cell::new(0);
+    verify_within(game, proof, bytes, &|defences| {
+        if defences >= next_shown.get() {
+            spinner.set_message(format!("{name}: checking the proof; {} defences so far", next_shown.get()));
+            next_shown.set(next_shown.get() + SHOWN_STEP);
+        }
+        should_stop()
+    })
 }

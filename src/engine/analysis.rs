@@ -230,6 +230,7 @@ impl Engine {
             extra_lines: options.extra_lines,
             banned: options.banned(game),
             variety_seed: options.is_varied.then(|| self.rng.u64(..)),
+            allows_passes: !limits.is_for_play(),
             ..Query::default()
         };
         let started = limits.start();

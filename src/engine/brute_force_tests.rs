@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::{Engine, Optimality, SolveOptions, Verdict};
-use crate::game::testing::{five_points, with};
+use super::{AnalysisOptions, Engine, Limits, Optimality, Score, SolveOptions, Verdict};
+use crate::game::testing::{five_points, points, with};
 use crate::game::{Board, Color, Game, Point, Rule, Size};
 
-/// Decides every move with so few empty points. More would only go to deepening the main search.
-const AMPLE: u64 = 20_000;
+/// Decides every move with so few empty points.
+const AMPLE: u64 = 20_000_000;
 const EMPTY_POINTS: usize = 8;
 
 /// A board with few empty points and no four, on which `favoured` has most of the stones.
-fn endgame(rule: Rule, favoured: Color, rng: &mut Rng) -> Option<Board> {
+fn endgame(rule: Rule, favoured: Color, empty_points: usize, rng: &mut Rng) -> Option<Board> {
     let mut board = Board::new(Size::new(7, 6).unwrap());
     let mut points: Vec<_> = board.size().points().collect();
     rng.shuffle(&mut points);
@@ -28,7 +28,7 @@ fn endgame(rule: Rule, favoured: Color, rng: &mut Rng) -> Option<Board> {
         if let Some(color) = colors.iter().copied().find(makes_no_four) {
             board.set(point, Some(color));
         }
-        if board.empty_points().count() == EMPTY_POINTS {
+        if board.empty_points().count() == empty_points {
             return Some(board);
         }
     }
@@ -39,6 +39,7 @@ struct Minimax {
     rule: Rule,
     attacker: Color,
     fours_only: bool,
+    may_pass: bool,
     known: HashMap<Vec<(Point, Color)>, Option<u32>>,
 }
 
@@ -73,7 +74,10 @@ impl Minimax {
             return None;
         }
         let replies = self.legal(&board, !self.attacker);
-        replies.into_iter().try_fold(2, |most, reply| Some(most.max(1 + self.against(&board, reply)?)))
+        let after_pass = if self.may_pass { 1 + self.attack(&board)? } else { 2 };
+        replies
+            .into_iter()
+            .try_fold(after_pass, |most, reply| Some(most.max(1 + self.against(&board, reply)?)))
     }
 
     /// Likewise, once the defender has played `reply`.
@@ -90,7 +94,7 @@ impl Minimax {
 fn check(engine: &mut Engine, rule: Rule, board: &Board, attacker: Color, fours_only: bool) -> Option<u32> {
     let options = SolveOptions::new().nodes(AMPLE);
     let options = if fours_only { options.fours_only() } else { options };
-    let mut minimax = Minimax { rule, attacker, fours_only, known: HashMap::new() };
+    let mut minimax = Minimax { rule, attacker, fours_only, may_pass: true, known: HashMap::new() };
     let game = Game::from_board(rule, board.clone(), attacker);
     let case = format!("{game:?}, fours only: {fours_only}");
 
@@ -106,6 +110,9 @@ fn check(engine: &mut Engine, rule: Rule, board: &Board, attacker: Color, fours_
         assert_eq!(shortest.optimality, Optimality::Proven, "{case}");
         proof.verify(&game).unwrap();
     }
+
+    let solved = engine.solve(&game, &options.clone().proof_time(std::time::Duration::MAX)).unwrap();
+    assert_eq!(solved.proof.map(|proof| proof.verify(&game).is_ok()), moves.map(|_| true), "{case}");
 
     let mut stops = minimax.legal(board, !attacker);
     stops.retain(|&point| moves.is_some() && minimax.against(board, point).is_none());
@@ -128,7 +135,7 @@ fn wins_defences_and_shortest_wins_agree_with_minimax() {
                 let game = Game::from_board(rule, board.clone(), attacker);
                 engine.solve(&game, &SolveOptions::new().nodes(200)).unwrap().line.len() >= least_plies
             };
-            let mut boards = std::iter::repeat_with(|| endgame(rule, attacker, rng)).flatten();
+            let mut boards = std::iter::repeat_with(|| endgame(rule, attacker, EMPTY_POINTS, rng)).flatten();
             let board = boards.find(is_long_enough).unwrap();
             for fours_only in [true, false] {
                 long_wins += usize::from(check(engine, rule, &board, attacker, fours_only) > Some(2));
@@ -136,4 +143,39 @@ fn wins_defences_and_shortest_wins_agree_with_minimax() {
         }
         assert!(long_wins >= 2, "{rule}: {long_wins}");
     }
+}
+
+#[test]
+fn no_win_rests_on_the_defender_having_to_move() {
+    let moves = "c5d1a3g3e7b7g1c6a2a4g7f1e3a7b6b3c1d4d2c4a6c3f3g4e2d3d6e1a5c2b2g6f6d7e4f7f2b4e6f5b1f4g5";
+    let example = Game::from_moves(Rule::Renju, Size::new(7, 7).unwrap(), &points(moves)).unwrap();
+    let rng = &mut Rng::with_seed(2);
+    let random =
+        std::iter::repeat_with(|| endgame(Rule::Renju, Color::BOTH[rng.usize(..2)], 5, rng)).flatten();
+    let is_zugzwang = |board: &Board| {
+        let wins = |may_pass| {
+            let (rule, attacker, known) = (Rule::Renju, Color::White, HashMap::new());
+            Minimax { rule, attacker, fours_only: false, may_pass, known }.attack(board).is_some()
+        };
+        wins(false) && !wins(true)
+    };
+    assert!(is_zugzwang(example.board()));
+    let engine = &mut Engine::new();
+    engine.set_table_limit(1 << 20);
+    for board in [example.board().clone()].into_iter().chain(random.filter(is_zugzwang).take(12)) {
+        assert_eq!(check(engine, Rule::Renju, &board, Color::White, false), None);
+        let game = Game::from_board(Rule::Renju, board, Color::White);
+        let analysis = engine.analyze(&game, &Limits::new().nodes(20_000), &AnalysisOptions::new()).unwrap();
+        assert!(!matches!(analysis.score, Score::Win(_)), "{game:?}");
+    }
+}
+
+#[test]
+fn a_side_that_can_draw_by_the_second_pass_has_not_lost() {
+    let mut game = Game::from_moves(Rule::Freestyle, Size::default(), &points("g8a1h8a15i8o1j8o15")).unwrap();
+    game.pass().unwrap();
+    assert_eq!(
+        Engine::new().solve(&game, &SolveOptions::new().nodes(20_000)).unwrap().verdict,
+        Verdict::NoWin
+    );
 }

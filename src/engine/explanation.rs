@@ -1,6 +1,6 @@
 //! What was wrong with a move, in a player's words.
 
-use super::{Engine, Remark, ReviewedMove, SolveOptions};
+use super::{Engine, ReviewedMove, SolveOptions};
 use crate::eval::heat::point_weights;
 use crate::game::{Game, Move, Outcome, Point};
 use crate::search::Score;
@@ -9,33 +9,35 @@ use crate::search::Score;
 const FOURS_NODES: u64 = 100_000;
 /// Likewise for a search of threats.
 const THREATS_NODES: u64 = 40_000;
-/// From this win rate on, an estimate often hides a win that the solver can prove.
-const NEARLY_WON: f32 = 0.9;
 
 impl ReviewedMove {
     /// Fills in the explanation. Where fours win, the lines become those that it speaks of.
     pub(super) fn explain(&mut self, before: &Game) {
         let mut after = before.clone();
         let _ = after.play_move(self.played);
-        self.prove_estimates(before, &after);
+        self.shorten_wins(before, &after);
+        if self.best == self.played {
+            (self.score, self.remark) = (self.best_score, None);
+            self.refutation = self.best_line[1..].to_vec();
+            return;
+        }
         let missed = self.missed_win(before);
         let allowed = self.allowed_loss(&after);
         let clauses: Vec<_> = missed.into_iter().chain(allowed).collect();
         self.explanation = Some(if clauses.is_empty() { self.cost(&after) } else { clauses.join(", and ") });
     }
 
-    /// Replaces a lopsided estimate by the solver's win, which tells a player more than a percentage.
-    fn prove_estimates(&mut self, before: &Game, after: &Game) {
-        if let Some((line, moves)) = hidden_win(before, self.best_score)
-            && Move::Place(line[0]) != self.played
+    /// The first proof of a win is seldom the shortest. That may even start with the move played.
+    fn shorten_wins(&mut self, before: &Game, after: &Game) {
+        if let Score::Win(plies) = self.best_score
+            && let Some((line, moves)) = quicker_win(before, plies)
         {
             self.best = line[0].into();
             self.best_score = Score::Win(2 * moves - 1);
             self.best_line = line;
-            self.remark = Some(Remark::MissedWin);
         }
-        if let Score::Estimate(value) = self.score
-            && let Some((line, moves)) = hidden_win(after, Score::Estimate(-value))
+        if let Score::Loss(plies) = self.score
+            && let Some((line, moves)) = quicker_win(after, plies - 1)
         {
             self.score = Score::Loss(2 * moves);
             self.refutation = line;
@@ -47,7 +49,7 @@ impl ReviewedMove {
         let by_fours = win_by_fours(before)
             .filter(|(line, moves)| Move::Place(line[0]) != self.played && 2 * moves - 1 <= plies);
         let Some((line, moves)) = by_fours else {
-            return Some(format!("misses {}", forced_win(before, &self.best_line, plies.div_ceil(2))));
+            return Some(format!("misses {}", forced_win(before, &self.best_line, plies)));
         };
         self.best = line[0].into();
         self.best_score = Score::Win(2 * moves - 1);
@@ -67,7 +69,7 @@ impl ReviewedMove {
             return Some(format!("allows {}", fours(after, &self.refutation, moves)));
         }
         let Score::Loss(plies) = self.score else { return None };
-        Some(format!("allows {}", forced_win(after, &self.refutation, plies / 2)))
+        Some(format!("allows {}", forced_win(after, &self.refutation, plies - 1)))
     }
 
     /// For a move that proves nothing either way.
@@ -86,10 +88,10 @@ fn win_by_fours(game: &Game) -> Option<(Vec<Point>, u32)> {
     shortest_win(game, &SolveOptions::new().fours_only().nodes(FOURS_NODES))
 }
 
-/// Looked for only where the mover's `score` is an estimate that nearly wins.
-fn hidden_win(game: &Game, score: Score) -> Option<(Vec<Point>, u32)> {
-    let is_likely = matches!(score, Score::Estimate(_)) && score.win_rate() >= NEARLY_WON;
-    is_likely.then(|| shortest_win(game, &SolveOptions::new().nodes(THREATS_NODES)))?
+fn quicker_win(game: &Game, plies: u32) -> Option<(Vec<Point>, u32)> {
+    // A search sees the quickest of the wins in up to five plies.
+    let win = (plies > 5).then(|| shortest_win(game, &SolveOptions::new().nodes(THREATS_NODES)))?;
+    win.filter(|(_, moves)| 2 * moves - 1 < plies)
 }
 
 /// The line, and the winner's moves in it.
@@ -106,8 +108,10 @@ fn fours(game: &Game, line: &[Point], moves: u32) -> String {
     }
 }
 
-fn forced_win(game: &Game, line: &[Point], moves: u32) -> String {
-    format!("a forced win in {moves}{}", forbidden_block(game, line))
+fn forced_win(game: &Game, line: &[Point], plies: u32) -> String {
+    let is_counted = (plies as usize) < game.board().empty_points().count();
+    let length = if is_counted { format!(" in {}", plies.div_ceil(2)) } else { String::new() };
+    format!("a forced win{length}{}", forbidden_block(game, line))
 }
 
 /// A clause for a line that ends in a foul.

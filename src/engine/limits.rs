@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::SolveOptions;
 use crate::clock::Instant;
 use crate::game::Game;
 use crate::search::{Budget, MAX_DEPTH};
@@ -77,6 +78,10 @@ impl Limits {
         Self { is_for_play: false, ..self }
     }
 
+    pub(super) fn is_for_play(&self) -> bool {
+        self.is_for_play
+    }
+
     /// Search no deeper than `plies`.
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(plies.clamp(1, MAX_DEPTH)), ..self }
@@ -123,6 +128,14 @@ impl Limits {
     /// Stop at the first proof.
     pub(super) fn until_proven(self) -> Self {
         Self { until_proven: true, ..self }
+    }
+
+    /// The same time and nodes for the solver. It knows no depth, so for that it gets the `nodes` that one took.
+    pub(super) fn for_solver(&self, game: &Game, nodes: u64) -> SolveOptions {
+        let budget = self.budget(game, Instant::now());
+        let nodes = self.nodes.or(self.depth.map(|_| nodes));
+        let timed = budget.target.into_iter().chain(budget.maximum).min().into_iter();
+        nodes.into_iter().fold(timed.fold(SolveOptions::new(), SolveOptions::time), SolveOptions::nodes)
     }
 
     /// The limits of a first search that leaves time for a second.

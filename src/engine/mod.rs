@@ -1,5 +1,7 @@
 //! The facade over the search, the solvers and the evaluation. Front ends use nothing below it.
 
+#[cfg(test)]
+mod agreement_tests;
 mod analysis;
 mod balance;
 #[cfg(test)]
@@ -11,8 +13,12 @@ mod limits;
 mod lines;
 mod move_lists;
 mod opening;
+mod proof_builder;
 mod prover;
+mod rater;
 mod review;
+#[cfg(test)]
+mod review_tests;
 mod shortest;
 mod solver;
 #[cfg(test)]
@@ -35,7 +41,7 @@ pub use move_lists::{Defences, MoveList};
 pub use opening::{Advice, Swap2Choice};
 pub use review::{Remark, Review, ReviewedMove};
 pub use shortest::{Optimality, ShortestWin};
-pub use solver::{Solution, SolveOptions, Verdict};
+pub use solver::{Progress, Solution, SolveOptions, Verdict};
 use storage::Storage;
 
 pub use crate::eval::heat::{PointWeight, point_weights};
@@ -115,6 +121,11 @@ impl Engine {
     /// Builds the tables and loads the network for `rule` now, so that the first move need not.
     pub fn prepare(&self, rule: Rule) {
         eval::priors(&Game::new(rule, Size::default()), &self.eval_config);
+    }
+
+    /// A new engine that evaluates and searches as this one does.
+    fn with_same_evaluation(&self) -> Self {
+        Self { tuning: self.tuning.clone(), eval_config: self.eval_config.clone(), ..Self::new() }
     }
 
     /// False if the search has no parameter of that name.

@@ -3,16 +3,15 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::prover::{Finding, Prover, SHORT_SLICE, in_parallel};
-use super::solver::solve;
+use super::prover::{Finding, Forced, Prover, SHORT_SLICE, in_parallel};
+use super::solver::{Progress, solve};
 use super::{Engine, Solution, SolveOptions, Verdict};
 use crate::clock::Instant;
 use crate::game::{Color, Game, GameError, Point};
 use crate::solve::{Budget, Fours, Outcome};
 use crate::threat::{Position, RuleKind, for_rule};
 
-/// The moves that do what was asked. A legal move in neither list was shown not to, in the sense of
-/// [`Verdict::NoWin`] where that takes the lack of a win.
+/// The moves that do what was asked. A legal move in neither list is proven not to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MoveList {
@@ -30,19 +29,26 @@ pub struct MoveList {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Defences {
+    /// What [`Engine::solve`] says of the position itself. A side that wins needs no defence.
+    pub own: Solution,
     /// What the opponent could do if the side to move passed.
     pub threat: Solution,
-    /// The moves after which the opponent has no win of the kind looked for. Empty unless the threat is a win.
+    /// The moves against which [`Engine::solve`] finds no win. Empty unless the threat is a win.
     pub list: MoveList,
 }
 
-/// The threat gets one part in this many of the limits, at most.
-const THREAT_SHARE: u32 = 2;
+/// If solving finds no win in all of its limits, the moves get one part in this many on top.
+const LAST_SHARE: u32 = 10;
 /// Once no threats win after a move, its turns are this many times shorter.
 const SETTLED_SHARE: u64 = 16;
 
+/// Each legal move, and whether the attacker wins after it.
+type Findings = Vec<(Point, Finding)>;
+
 impl Engine {
-    /// Every first move that wins by force.
+    /// Every first move that is proven to win, that of [`Engine::solve`] among them.
+    ///
+    /// A quiet move can seldom be shown not to win, so most are undecided unless only fours count.
     ///
     /// ```
     /// use fivefold::{Engine, Game, Rule, Size, SolveOptions, parse_moves};
@@ -59,11 +65,26 @@ impl Engine {
         game.ensure_ongoing()?;
         let started = Instant::now();
         let budget = &mut options.budget(1);
-        let findings = for_rule!(game.rule(), try_moves(self, game, game.to_move(), options, budget));
-        Ok(MoveList::new(&findings, |finding| matches!(finding, Finding::Win(_)), started, budget))
+        let solution = for_rule!(game.rule(), solve(self, game, options, budget));
+        let is_won = solution.verdict == Verdict::Win;
+        let mut findings = by_the_rules(game, game.to_move());
+        for (point, finding) in &mut findings {
+            if is_won && *point == solution.line[0] {
+                finding.learn(Finding::Win(Forced::default()));
+            } else if !is_won && solution.is_final {
+                finding.learn(Finding::Exhausted);
+            }
+        }
+        let rest = &mut if is_won { budget.within(budget) } else { options.budget(LAST_SHARE) };
+        for_rule!(game.rule(), try_moves(self, game, game.to_move(), &mut findings, options, rest));
+        let is_win = |finding: &Finding| matches!(finding, Finding::Win(_));
+        Ok(MoveList::new(&findings, is_win, started, solution.nodes + rest.nodes()))
     }
 
-    /// The win that the opponent threatens, and every move that stops it.
+    /// The win that the opponent threatens, and every move against which no win is found.
+    ///
+    /// The limits hold for each search, and every move that is listed has had one of its own.
+    /// To see how another move loses, play it and [solve](Engine::solve).
     ///
     /// Against fours alone, any four of one's own stops the threat for the moment, and is listed.
     /// Against threats it is listed only if the opponent has no win after blocking it.
@@ -81,102 +102,122 @@ impl Engine {
     /// # Errors
     /// If the game is over.
     pub fn defences(&mut self, game: &Game, options: &SolveOptions) -> Result<Defences, GameError> {
-        game.ensure_ongoing()?;
         let started = Instant::now();
         let attacker = !game.to_move();
+        let own = self.solve(game, options)?;
+        let threat = self.solve(&Game::from_board(game.rule(), game.board().clone(), attacker), options)?;
+        let has_candidates = threat.verdict == Verdict::Win && own.verdict != Verdict::Loss;
+        let mut findings = if has_candidates { by_the_rules(game, attacker) } else { Vec::new() };
+        // Most moves lose quickly, and alike, so they first share one search.
         let budget = &mut options.budget(1);
-        let passed = Game::from_board(game.rule(), game.board().clone(), attacker);
-        let threat = for_rule!(game.rule(), solve(self, &passed, options, &mut options.budget(THREAT_SHARE)));
-        budget.spend(threat.nodes);
-        let findings = match threat.verdict {
-            Verdict::Win => for_rule!(game.rule(), try_moves(self, game, attacker, options, budget)),
-            _ => Vec::new(),
-        };
-        let holds = |finding: &Finding| !matches!(finding, Finding::Win(_) | Finding::Unknown);
-        Ok(Defences { threat, list: MoveList::new(&findings, holds, started, budget) })
+        for_rule!(game.rule(), try_moves(self, game, attacker, &mut findings, options, budget));
+        let mut nodes = own.nodes + threat.nodes + budget.nodes();
+        let holds = |finding: &Finding| matches!(finding, Finding::Exhausted | Finding::Loss(_));
+        let mut defences = Defences { own, threat, list: MoveList::new(&findings, holds, started, nodes) };
+        // The likeliest defences go first, in case the caller cannot wait for all.
+        let mut waiting: Vec<_> =
+            (0..findings.len()).filter(|&at| !findings[at].1.is_final()).rev().collect();
+        waiting.sort_by_key(|&at| findings[at].1.rank());
+        while let Some(at) = waiting.pop().filter(|_| !options.is_stopped()) {
+            options.report(Progress::Defences { so_far: &defences, waiting: waiting.len() + 1 });
+            let (point, finding) = &mut findings[at];
+            let mut after = game.clone();
+            after.play(*point)?;
+            let solution = self.solve(&after, options)?;
+            nodes += solution.nodes;
+            match solution.verdict {
+                Verdict::Win => *finding = Finding::Win(Forced::default()),
+                Verdict::NoWin | Verdict::Loss if !options.is_stopped() => *finding = Finding::Exhausted,
+                _ => {}
+            }
+            defences.list = MoveList::new(&findings, holds, started, nodes);
+        }
+        Ok(defences)
     }
 }
 
 impl MoveList {
-    fn new(
-        findings: &[(Point, Finding)],
-        is_listed: impl Fn(&Finding) -> bool,
-        started: Instant,
-        budget: &Budget,
-    ) -> Self {
+    fn new(findings: &Findings, is_listed: impl Fn(&Finding) -> bool, started: Instant, nodes: u64) -> Self {
         let points = |test: &dyn Fn(&Finding) -> bool| {
             findings.iter().filter(|(_, finding)| test(finding)).map(|&(point, _)| point).collect()
         };
         Self {
             moves: points(&is_listed),
-            undecided: points(&|finding| *finding == Finding::Unknown),
+            undecided: points(&|finding| !finding.is_final()),
             time: started.elapsed(),
-            nodes: budget.nodes(),
+            nodes,
         }
     }
 }
 
-/// Whether `attacker` wins after each legal move.
+/// All is unknown but the moves that end the game.
+fn by_the_rules(game: &Game, attacker: Color) -> Findings {
+    let finding = |point| {
+        let mut after = game.clone();
+        match after.play(point).ok().and(after.outcome()) {
+            Some(outcome) if outcome.winner() == Some(attacker) => Finding::Win(Forced::default()),
+            Some(_) => Finding::Exhausted,
+            None => Finding::Unknown,
+        }
+    };
+    let legal = game.board().empty_points().filter(|&point| game.is_legal(point));
+    legal.map(|point| (point, finding(point))).collect()
+}
+
+/// Adds to `findings` what the moves can find in one budget.
 fn try_moves<R: RuleKind>(
     engine: &mut Engine,
     game: &Game,
     attacker: Color,
+    findings: &mut Findings,
     options: &SolveOptions,
     budget: &mut Budget,
-) -> Vec<(Point, Finding)> {
+) {
     let (threads, bytes) = engine.storage.lend();
-    let legal = game.board().empty_points().filter(|&point| game.is_legal(point));
-    let mut findings: Vec<_> = legal.map(|point| (point, by_the_rules(game, point, attacker))).collect();
+    let is_attacking = game.to_move() == attacker;
+    // A defence that stops every threat is due a search of its own.
+    let is_open =
+        |finding: &Finding| if is_attacking { !finding.is_final() } else { *finding == Finding::Unknown };
     if options.fours_only {
         let mut workers: Vec<_> =
             (0..threads).map(|_| (Fours::new(bytes / threads), Position::<R>::new(game))).collect();
-        take_turns(&mut findings, &mut workers, budget, |(fours, position), point, slice, budget| {
+        take_turns(findings, is_open, &mut workers, budget, |(fours, position), point, slice, budget| {
             let outcome = budget.slice(slice, |budget| {
-                if game.to_move() == attacker {
+                if is_attacking {
                     fours.starting_with(position, point.into(), budget)
                 } else {
                     position.after(point.into(), |position| fours.complete(position, budget))
                 }
             });
             match outcome {
-                Outcome::Win(_) => Finding::Win(Vec::new()),
+                Outcome::Win(_) => Finding::Win(Forced::default()),
                 Outcome::None => Finding::Exhausted,
                 Outcome::Unknown => Finding::Unknown,
             }
         });
     } else {
         let mut provers = Prover::<R>::team(attacker, engine, game, threads, bytes);
-        take_turns(&mut findings, &mut provers, budget, |prover, point, slice, budget| {
+        take_turns(findings, is_open, &mut provers, budget, |prover, point, slice, budget| {
             prover.take_turn(Some(point), slice, budget)
         });
     }
-    findings
 }
 
-/// The finding for a move that ends the game.
-fn by_the_rules(game: &Game, point: Point, attacker: Color) -> Finding {
-    let mut after = game.clone();
-    match after.play(point).ok().and(after.outcome()) {
-        Some(outcome) if outcome.winner() == Some(attacker) => Finding::Win(Vec::new()),
-        Some(_) => Finding::Exhausted,
-        None => Finding::Unknown,
-    }
-}
-
-/// Gives each open move a turn, and again with twice the nodes, until all are final or the budget is spent.
+/// Gives each open move a turn, and again with twice the nodes, until none is open or the budget is spent.
 fn take_turns<W: Send>(
-    findings: &mut [(Point, Finding)],
+    findings: &mut Findings,
+    is_open: impl Fn(&Finding) -> bool + Sync,
     workers: &mut [W],
     budget: &mut Budget,
     take_turn: impl Fn(&mut W, Point, u64, &mut Budget) -> Finding + Sync,
 ) {
     let mut slice = SHORT_SLICE;
     // Fewer nodes than workers cannot be shared out.
-    while findings.iter().any(|(_, finding)| !finding.is_final())
+    while findings.iter().any(|(_, finding)| is_open(finding))
         && !budget.is_interrupted()
         && budget.nodes_left() >= workers.len() as u64
     {
-        let queue = Mutex::new(findings.iter_mut().filter(|(_, finding)| !finding.is_final()));
+        let queue = Mutex::new(findings.iter_mut().filter(|(_, finding)| is_open(finding)));
         let next = || queue.lock().ok()?.next();
         in_parallel(workers, budget, |worker, budget| {
             while !budget.is_spent()

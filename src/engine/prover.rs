@@ -1,14 +1,15 @@
 //! One thread's work on a forced win. The search of threats and the main search take turns in growing slices,
-//! each keeping what it has learned, and a proof is built from both.
+//! each keeping what it has learned.
 
 use std::panic::resume_unwind;
 
-use super::{Engine, Limits};
-use crate::game::{Color, Game, Point, Rule};
-use crate::proof::{Proof, verify_until};
-use crate::search::Score;
-use crate::solve::{Budget, Outcome, Threats, defences_against};
-use crate::threat::{Cell, Position, RuleKind, SpiteFour, Threat};
+use super::proof_builder::ProofCache;
+use super::{Analysis, Engine, Limits};
+use crate::game::{Color, Game, Move, Point, Rule};
+use crate::proof::Proof;
+use crate::search::{Query, Score, may_be_zugzwang};
+use crate::solve::{Budget, Outcome, Threats};
+use crate::threat::{Cell, Position, RuleKind, SpiteFour};
 
 /// The nodes of the first turn.
 const FIRST_SLICE: u64 = 4_000;
@@ -29,9 +30,17 @@ pub(super) enum Finding {
     NoThreats,
     /// Nor has the main search anything left to try.
     Exhausted,
-    /// With the moves that the search saw: at least one, if the attacker is to move.
-    Win(Vec<Point>),
-    Loss(Vec<Point>),
+    Win(Forced),
+    Loss(Forced),
+}
+
+/// What a search saw of a forced result.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Forced {
+    /// At least one move, if the winner is to move.
+    pub line: Vec<Point>,
+    /// The most that it takes. The search of threats does not count them.
+    pub plies: Option<u32>,
 }
 
 impl Finding {
@@ -66,13 +75,14 @@ pub(super) struct Prover<R> {
 }
 
 /// A search of threats, and the game that follows its position.
-struct Solver<R> {
-    threats: Threats<R>,
-    game: Game,
+pub(super) struct Solver<R> {
+    pub threats: Threats<R>,
+    pub game: Game,
     /// The main search, which can take only a real position.
-    engine: Option<Engine>,
+    pub engine: Option<Engine>,
     main_share: u64,
-    pairs: Vec<[Point; 2]>,
+    pub pairs: Vec<[Point; 2]>,
+    pub cache: ProofCache,
 }
 
 impl<R: RuleKind> Prover<R> {
@@ -82,11 +92,7 @@ impl<R: RuleKind> Prover<R> {
     }
 
     fn new(attacker: Color, parent: &Engine, game: &Game, bytes: usize, seed: u64) -> Self {
-        let mut engine = Engine {
-            tuning: parent.tuning.clone(),
-            eval_config: parent.eval_config.clone(),
-            ..Engine::new()
-        };
+        let mut engine = parent.with_same_evaluation();
         engine.set_table_limit(bytes as u64 / 4);
         engine.storage.plan_for(PLANNED_NODES);
         let fours = Position::<R>::spite_fours(game, attacker, Proof::MAX_PAIRS);
@@ -95,7 +101,8 @@ impl<R: RuleKind> Prover<R> {
         let solver = |fours: &[SpiteFour], engine| {
             let position = Position::conceding(game, attacker, fours);
             Solver {
-                threats: Threats::new(position, game, attacker, &parent.eval_config, bytes, seed),
+                threats: Threats::new(position, game, attacker, &parent.eval_config, bytes / 6 * 5, seed),
+                cache: ProofCache::new(bytes / 6),
                 game: game.clone(),
                 engine,
                 main_share: MAIN_SHARE,
@@ -121,35 +128,35 @@ impl<R: RuleKind> Prover<R> {
 
     /// One turn of each search, after `first` if there is one. That move must not end the game.
     pub fn take_turn(&mut self, first: Option<Point>, slice: u64, budget: &mut Budget) -> Finding {
-        if let Some(line) = self.win_conceding(first, slice, budget) {
-            return Finding::Win(line);
+        if let Some(forced) = self.win_conceding(first, slice, budget) {
+            return Finding::Win(forced);
         }
         let attacker = self.attacker;
         self.plain.after(first, |solver| solver.take_turn(attacker, slice, budget))
     }
 
-    fn win_conceding(&mut self, first: Option<Point>, slice: u64, budget: &mut Budget) -> Option<Vec<Point>> {
+    fn win_conceding(&mut self, first: Option<Point>, slice: u64, budget: &mut Budget) -> Option<Forced> {
         let attacker = self.attacker;
         let is_paired =
             |solver: &Solver<R>| first.is_some_and(|first| solver.pairs.as_flattened().contains(&first));
         let conceded = self.conceded.as_mut().filter(|solver| !is_paired(solver))?;
-        let Finding::Win(line) = conceded.after(first, |solver| solver.take_turn(attacker, slice, budget))
+        let Finding::Win(forced) = conceded.after(first, |solver| solver.take_turn(attacker, slice, budget))
         else {
             return None;
         };
         if conceded.game.rule() == Rule::Freestyle {
-            return Some(line);
+            return Some(forced);
         }
         // The attack starts with the move given, or else with the move found.
         let (before, attack) = match first {
             Some(first) if conceded.game.to_move() == attacker => (None, first),
-            _ => (first, line[0]),
+            _ => (first, forced.line[0]),
         };
         self.checked = conceded.after(before, |solver| solver.checked_proof(attack, budget));
         if self.checked.is_none() {
             self.conceded = None;
         }
-        self.checked.as_ref().map(|_| line)
+        self.checked.as_ref().map(|_| forced)
     }
 
     /// The whole tree of the win that [`Prover::decide`] found.
@@ -157,12 +164,12 @@ impl<R: RuleKind> Prover<R> {
         let conceding = self.conceded.as_mut().filter(|solver| solver.threats.knows_win(attack.into()));
         match conceding {
             Some(solver) => self.checked.take().or_else(|| solver.prove_with_pairs(attack, budget)),
-            None => self.plain.prove_move(attack, budget),
+            None => self.plain.prove_with_pairs(attack, budget),
         }
     }
 }
 
-fn until_final(
+pub(super) fn until_final(
     mut slice: u64,
     budget: &mut Budget,
     mut take_turn: impl FnMut(u64, &mut Budget) -> Finding,
@@ -176,85 +183,33 @@ fn until_final(
 }
 
 impl<R: RuleKind> Solver<R> {
-    fn take_turn(&mut self, attacker: Color, slice: u64, budget: &mut Budget) -> Finding {
+    pub fn take_turn(&mut self, attacker: Color, slice: u64, budget: &mut Budget) -> Finding {
         let by_threats = match budget.slice(slice, |budget| self.threats.solve(budget)) {
-            Outcome::Win(first) => return Finding::Win(first.into_iter().map(Cell::point).collect()),
+            Outcome::Win(first) => {
+                return Finding::Win(Forced {
+                    line: first.into_iter().map(Cell::point).collect(),
+                    plies: None,
+                });
+            }
             Outcome::None => Finding::NoThreats,
             Outcome::Unknown => Finding::Unknown,
         };
-        let nodes = (slice / 16).saturating_mul(self.main_share).min(budget.nodes_left());
-        let Some(engine) = self.engine.as_mut().filter(|_| nodes > 0 && !budget.is_spent()) else {
+        let nodes = (slice / 16).saturating_mul(self.main_share);
+        let Some(found) =
+            self.engine.as_mut().and_then(|engine| search_or_pass(engine, &self.game, nodes, budget))
+        else {
             return by_threats;
         };
-        let limits = Limits::new().nodes(nodes).reuse_table().until_proven();
-        let Ok(found) = engine.think_until(&self.game, &limits, || budget.is_interrupted()) else {
-            return by_threats;
-        };
-        budget.spend(found.nodes);
+        let forced = |plies| Forced { line: found.line, plies: Some(plies) };
         match (found.score, self.game.to_move() == attacker) {
-            (Score::Win(_), true) | (Score::Loss(_), false) => Finding::Win(found.line),
-            (Score::Loss(_), true) | (Score::Win(_), false) => Finding::Loss(found.line),
+            (Score::Win(plies), true) | (Score::Loss(plies), false) => Finding::Win(forced(plies)),
+            (Score::Loss(plies), true) | (Score::Win(plies), false) => Finding::Loss(forced(plies)),
             _ if by_threats == Finding::NoThreats && found.depth >= Limits::MAX_DEPTH => Finding::Exhausted,
             _ => by_threats,
         }
     }
 
-    fn checked_proof(&mut self, attack: Point, budget: &mut Budget) -> Option<Proof> {
-        let proof = self.prove_with_pairs(attack, budget)?;
-        verify_until(&self.game, &proof, &|| budget.is_interrupted()).is_ok().then_some(proof)
-    }
-
-    fn prove_with_pairs(&mut self, attack: Point, budget: &mut Budget) -> Option<Proof> {
-        Some(Proof { pairs: self.pairs.clone(), ..self.prove_move(attack, budget)? })
-    }
-
-    fn prove(&mut self, budget: &mut Budget) -> Option<Proof> {
-        if let Some(proof) = self.threats.fours.quick(&mut self.threats.position, budget) {
-            return Some(proof);
-        }
-        let attacker = self.game.to_move();
-        let finding =
-            until_final(SHORT_SLICE, budget, |slice, budget| match self.take_turn(attacker, slice, budget) {
-                Finding::NoThreats if self.engine.is_none() => Finding::Exhausted,
-                finding => finding,
-            });
-        let Finding::Win(line) = finding else { return None };
-        self.prove_move(line[0], budget)
-    }
-
-    fn prove_move(&mut self, attack: Point, budget: &mut Budget) -> Option<Proof> {
-        self.proving_after(attack, budget, |solver, budget| {
-            let Threats { position, fours, .. } = &mut solver.threats;
-            let us = position.side();
-            let (default, defences) = if position.has(!us, Threat::Five) {
-                (None, position.legal_blocks().into_iter().flatten().collect())
-            } else if let Some(threat) = position.after_pass(|position| fours.threat(position, budget)) {
-                let defences = defences_against(position, &threat);
-                (Some(threat), defences)
-            } else {
-                (None, position.empty_cells().cells().filter(|&cell| !position.is_foul(cell, us)).collect())
-            };
-            let answer = |reply: Cell| {
-                Some((reply.point(), solver.proving_after(reply.point(), budget, Self::prove)?))
-            };
-            Some(Proof::new(attack, defences.into_iter().map(answer).collect::<Option<_>>()?, default))
-        })
-    }
-
-    /// `None` if the move ends the game, which no line of a proof does before its last four.
-    fn proving_after(
-        &mut self,
-        point: Point,
-        budget: &mut Budget,
-        prove: impl FnOnce(&mut Self, &mut Budget) -> Option<Proof>,
-    ) -> Option<Proof> {
-        budget.spend(1);
-        self.after(Some(point), |solver| {
-            (solver.game.outcome().is_none() && !budget.is_spent()).then(|| prove(solver, budget))?
-        })
-    }
-
-    fn after<T>(&mut self, point: Option<Point>, visit: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn after<T>(&mut self, point: Option<Point>, visit: impl FnOnce(&mut Self) -> T) -> T {
         let Some(point) = point else { return visit(self) };
         self.game.play(point).expect("the solvers move only on empty points of a game that goes on");
         self.threats.position.make(point.into());
@@ -263,6 +218,39 @@ impl<R: RuleKind> Solver<R> {
         self.game.undo_move();
         result
     }
+}
+
+/// The main search has no pass at its root, so a loss there stands only if a pass loses too.
+fn search_or_pass(engine: &mut Engine, game: &Game, nodes: u64, budget: &mut Budget) -> Option<Analysis> {
+    let found = search(engine, game, nodes, budget)?;
+    let Score::Loss(plies) = found.score else { return Some(found) };
+    let drawn = |depth, found| Some(Analysis { score: Score::Estimate(0), depth, ..found });
+    if game.history().last() == Some(&Move::Pass) {
+        return drawn(Limits::MAX_DEPTH, found);
+    }
+    if !may_be_zugzwang(game.rule(), game.board().empty_points().count()) {
+        return Some(found);
+    }
+    let mut passed = game.clone();
+    passed.pass().ok()?;
+    let answer = search(engine, &passed, nodes, budget)?;
+    match answer.score {
+        Score::Win(more) => Some(Analysis { score: Score::Loss(plies.max(more + 1)), ..found }),
+        Score::Loss(_) => drawn(Limits::MAX_DEPTH, found),
+        Score::Estimate(_) => drawn(answer.depth, found),
+    }
+}
+
+fn search(engine: &mut Engine, game: &Game, nodes: u64, budget: &mut Budget) -> Option<Analysis> {
+    let nodes = nodes.min(budget.nodes_left());
+    if nodes == 0 || budget.is_spent() {
+        return None;
+    }
+    let limits = Limits::new().nodes(nodes).reuse_table().until_proven();
+    let query = Query { allows_passes: true, ..Query::default() };
+    let found = engine.examine(game, &limits, &query, &mut || budget.is_interrupted()).ok()?;
+    budget.spend(found.nodes);
+    Some(found)
 }
 
 /// Runs `work` for each worker on a thread of its own, with an equal part of `budget`.

@@ -2,12 +2,17 @@
 
 use std::fmt;
 
-use super::{Analysis, AnalysisOptions, Engine, Limits, Observer};
-use crate::game::{Color, Game, Move, Outcome, Point};
+use super::rater::{Rater, Rating, a_move_earlier};
+use super::{Engine, Limits, Observer};
+use crate::game::{Color, Game, Move, Point};
 use crate::search::Score;
 
 /// A move that gives away this much of the win rate is a mistake.
 const MISTAKE: f32 = 0.15;
+/// A move with this win rate most likely wins by force too, so it is not said to miss a long win.
+const STILL_WINNING: f32 = 0.95;
+/// A win of up to so many plies is plain to see.
+const SHORT_WIN: u32 = 5;
 
 /// What [`Engine::review`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +34,8 @@ pub struct ReviewedMove {
     pub played: Move,
     /// For the mover, with that move.
     pub score: Score,
-    /// The move played, unless another was better.
+    /// The move played, unless another was better in a search of its own, and the solver could not refute it.
+    /// In a lost position none is.
     pub best: Move,
     /// For the mover, with the best move.
     pub best_score: Score,
@@ -51,7 +57,7 @@ pub enum Remark {
     Mistake,
     /// A forced win was there, and none is seen after this move.
     MissedWin,
-    /// After it the game stayed lost by force.
+    /// Another move held, and after this one the loser never again had a move that holds.
     LosingMove,
 }
 
@@ -66,7 +72,8 @@ impl fmt::Display for Remark {
 }
 
 impl Engine {
-    /// Rates every move of `game` at full strength, with `limits` for each.
+    /// Rates every move of `game` at full strength. Each search has `limits`: a move takes one and the solver's,
+    /// and each rival to it as many again.
     ///
     /// ```
     /// use fivefold::{Engine, Game, Limits, Remark, Rule, Size, parse_moves};
@@ -83,120 +90,76 @@ impl Engine {
 
     /// Like [`Engine::review`], but `observer` sees each move as it is rated, the last first, and may stop it.
     pub fn review_with(&mut self, game: &Game, limits: &Limits, observer: &mut dyn Observer) -> Review {
-        self.at_full_strength(|engine| engine.review_backwards(game.clone(), limits, observer))
-    }
-
-    /// Searches from the last move back, so that each search knows what followed.
-    fn review_backwards(&mut self, mut game: Game, limits: &Limits, observer: &mut dyn Observer) -> Review {
-        let limits = limits.clone().reuse_table();
-        let mut moves = Vec::new();
-        let mut is_stopped = false;
-        self.clear();
-        let mut next: Option<Hindsight> = None;
-        loop {
-            let mut should_stop = || {
-                is_stopped = is_stopped || observer.should_stop();
-                is_stopped
-            };
-            let searched = self.search_before(&game, &limits, next.as_ref(), &mut should_stop);
-            // A search that was cut short would rate its move wrongly.
-            if should_stop() {
-                break;
-            }
-            let (score, line) = match (searched, next) {
-                (Some(analysis), Some(hindsight)) => {
-                    let reviewed = compare(&game, hindsight, analysis);
-                    let best = (reviewed.best_score, reviewed.best_line.clone());
-                    observer.on_move_reviewed(&reviewed);
-                    moves.push(reviewed);
-                    best
-                }
-                (Some(analysis), None) => (analysis.score, analysis.line),
-                (None, _) => (final_score(&game), Vec::new()),
-            };
-            let Some(played) = game.undo_move() else { break };
-            next = Some(Hindsight { played, score: score.a_move_earlier(), refutation: line });
-        }
-        mark_losing_move(&mut moves);
-        moves.reverse();
-        Review { moves }
-    }
-
-    /// `None` if the game is over.
-    fn search_before(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        next: Option<&Hindsight>,
-        observer: &mut dyn Observer,
-    ) -> Option<Analysis> {
-        let analysis = self.analyze_with(game, limits, &AnalysisOptions::new(), observer).ok()?;
-        let is_refuted = |next: &Hindsight| next.played == analysis.best.into() && is_loss(next.score);
-        if is_loss(analysis.score) || !next.is_some_and(is_refuted) {
-            return Some(analysis);
-        }
-        // That the favourite loses does not prove the position lost.
-        self.analyze_with(game, limits, &AnalysisOptions::new().exclude([analysis.best]), observer).ok()
+        self.at_full_strength(|engine| {
+            review_backwards(&mut Rater::new(engine, limits, observer), game.clone())
+        })
     }
 }
 
-/// A move that was played, and what the search after it found.
-struct Hindsight {
-    played: Move,
-    /// For the mover.
-    score: Score,
-    refutation: Vec<Point>,
+/// Searches from the last move back, so that each search knows what followed.
+fn review_backwards(rater: &mut Rater, mut game: Game) -> Review {
+    let mut moves = Vec::new();
+    let mut later = rater.best(&game, None);
+    while let Some(reply) = later.take()
+        && let Some(played) = game.undo_move()
+    {
+        later = rater.best(&game, Some((played, a_move_earlier(played, &reply))));
+        if let Some(best) = &later {
+            let reviewed = compare(&game, played, reply, best);
+            rater.observer.on_move_reviewed(&reviewed);
+            moves.push(reviewed);
+        }
+    }
+    mark_losing_move(&mut moves);
+    moves.reverse();
+    Review { moves }
 }
 
 fn is_loss(score: Score) -> bool {
     matches!(score, Score::Loss(_))
 }
 
-/// For the side that would move next in a finished game.
-fn final_score(game: &Game) -> Score {
-    match game.outcome().and_then(Outcome::winner) {
-        Some(winner) if winner == game.to_move() => Score::Win(0),
-        Some(_) => Score::Loss(0),
-        None => Score::Estimate(0),
-    }
-}
-
-/// Sets the move played against a search from before it.
-fn compare(before: &Game, hindsight: Hindsight, analysis: Analysis) -> ReviewedMove {
-    let Hindsight { played, score, refutation } = hindsight;
+/// Sets the move played, and the `reply` to it, against the best move.
+fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> ReviewedMove {
+    let own = a_move_earlier(played, &reply);
     let mut reviewed = ReviewedMove {
         number: before.history().len() + 1,
         color: before.to_move(),
         played,
-        score,
-        best: analysis.best.into(),
-        best_score: analysis.score,
+        score: own.score,
+        best: played,
+        best_score: own.score,
         remark: None,
-        best_line: analysis.line,
-        refutation,
+        best_line: own.moves,
+        refutation: reply.moves,
         explanation: None,
     };
-    if reviewed.best == played && matches!(score, Score::Estimate(_)) {
-        // Handing on the later estimate would give a run of good moves all the same score.
-        reviewed.score = analysis.score;
-        if matches!(analysis.score, Score::Win(_)) {
-            reviewed.refutation = reviewed.best_line[1..].to_vec();
+    if is_loss(best.score) {
+        // Proofs are seldom the shortest, so they cannot tell which move holds out longest.
+        if !is_loss(own.score) {
+            (reviewed.score, reviewed.best_score) = (best.score, best.score);
         }
-    } else if reviewed.best == played || score.to_raw() >= analysis.score.to_raw() {
-        reviewed.best = played;
-        reviewed.best_score = score;
-        reviewed.best_line =
-            played.point().map_or(Vec::new(), |point| [&[point], &reviewed.refutation[..]].concat());
-    } else {
-        reviewed.remark = match (analysis.score, score) {
-            (Score::Win(_), Score::Win(_)) => None,
-            (Score::Win(_), _) => Some(Remark::MissedWin),
-            _ => (analysis.score.win_rate() - score.win_rate() >= MISTAKE).then_some(Remark::Mistake),
-        };
-        // Any move into a forced loss may turn out to be the losing move.
-        if reviewed.remark.is_some() || (is_loss(score) && !is_loss(analysis.score)) {
-            reviewed.explain(before);
+        return reviewed;
+    }
+    reviewed.best_score = best.score;
+    reviewed.best_line.clone_from(&best.moves);
+    reviewed.best = best.moves.first().map_or(Move::Pass, |&point| point.into());
+    if reviewed.best == played {
+        if best.score != own.score && matches!(best.score, Score::Win(_)) {
+            reviewed.refutation = best.moves[1..].to_vec();
         }
+        reviewed.score = best.score;
+        return reviewed;
+    }
+    reviewed.remark = match (best.score, own.score) {
+        (Score::Win(_), Score::Win(_)) => None,
+        (Score::Win(plies), _) if plies > SHORT_WIN && own.score.win_rate() >= STILL_WINNING => None,
+        (Score::Win(_), _) => Some(Remark::MissedWin),
+        _ => (best.score.win_rate() - own.score.win_rate() >= MISTAKE).then_some(Remark::Mistake),
+    };
+    // Any move into a forced loss may turn out to be the losing move.
+    if reviewed.remark.is_some() || is_loss(own.score) {
+        reviewed.explain(before);
     }
     reviewed
 }

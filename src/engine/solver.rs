@@ -5,13 +5,13 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Engine;
 use super::limits::LONGEST;
-use super::prover::{Finding, Prover, in_parallel};
+use super::prover::{Finding, Forced, Prover, in_parallel};
+use super::{Defences, Engine};
 use crate::clock::Instant;
 use crate::game::{Color, Game, GameError, Point};
 use crate::proof::Proof;
-use crate::solve::{Budget, Fours, Outcome, Stop};
+use crate::solve::{Budget, Callback, Fours, Outcome, Stop};
 use crate::threat::{Position, RuleKind, for_rule};
 
 /// What [`Engine::solve`] decided for the side to move. As text it is `win`, `loss`, `none` or `unknown`.
@@ -54,7 +54,21 @@ pub struct Solution {
     pub nodes: u64,
     /// The whole tree of a win. One by fours always has it; see [`SolveOptions::proof_time`] for the others.
     pub proof: Option<Proof>,
+    /// The most that a win or a loss takes, if it is known.
+    pub(super) plies: Option<u32>,
+    /// More time would not change the verdict.
+    pub(super) is_final: bool,
 }
+
+/// What a long task has come to.
+pub enum Progress<'a> {
+    /// A win is found, and its tree is being built.
+    Proof,
+    /// The list so far, in which the moves that wait for their search are undecided.
+    Defences { so_far: &'a Defences, waiting: usize },
+}
+
+type Reporter = Callback<dyn Fn(Progress) + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
 /// What [`Engine::solve`] looks for, and for how long. The default is any forced win, for a second.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,7 +78,10 @@ pub struct SolveOptions {
     time: Option<Duration>,
     nodes: Option<u64>,
     proof_time: Option<Duration>,
+    /// A win that comes without its length gets the limits again, for a proof to count it in.
+    pub(super) needs_length: bool,
     stop: Option<Stop>,
+    reporter: Option<Reporter>,
 }
 
 impl SolveOptions {
@@ -88,7 +105,8 @@ impl SolveOptions {
         Self { nodes: Some(count), ..self }
     }
 
-    /// After a win, take up to `time` more to build its proof. Without this, only a quick proof is built.
+    /// After a win, take up to `time` more to build its proof, within the memory limit.
+    /// Without this, only a quick proof is built.
     pub fn proof_time(self, time: Duration) -> Self {
         Self { proof_time: Some(time.min(LONGEST)), ..self }
     }
@@ -98,7 +116,24 @@ impl SolveOptions {
         self,
         should_stop: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     ) -> Self {
-        Self { stop: Some(Stop(Arc::new(should_stop))), ..self }
+        Self { stop: Some(Callback(Arc::new(should_stop))), ..self }
+    }
+
+    pub(crate) fn on_progress(
+        self,
+        report: impl Fn(Progress) + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self { reporter: Some(Callback(Arc::new(report))), ..self }
+    }
+
+    pub(super) fn report(&self, progress: Progress) {
+        if let Some(reporter) = &self.reporter {
+            reporter.0(progress);
+        }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.0())
     }
 
     fn time_limit(&self) -> Duration {
@@ -160,6 +195,8 @@ pub(super) fn solve<R: RuleKind>(
         time: started.elapsed(),
         nodes: 0,
         proof: None,
+        plies: None,
+        is_final: false,
     };
     match by_fours {
         Outcome::Win(proof) => {
@@ -187,7 +224,10 @@ pub(super) fn solve<R: RuleKind>(
     }
     if let Some(proof) = &solution.proof {
         solution.line = played_out(game, proof.longest_line());
+        solution.plies = Some(2 * proof.most_moves(game) - 1);
     }
+    solution.is_final |=
+        solution.verdict == Verdict::Win || (options.fours_only && solution.verdict == Verdict::NoWin);
     solution.nodes = budget.nodes() - nodes_before;
     solution
 }
@@ -199,15 +239,18 @@ fn conclude<R: RuleKind>(
     options: &SolveOptions,
     budget: &mut Budget,
 ) {
-    (solution.verdict, solution.line) = match finding {
-        Finding::Win(line) => (Verdict::Win, line),
-        Finding::Loss(line) => (Verdict::Loss, line),
-        Finding::NoThreats | Finding::Exhausted => (Verdict::NoWin, Vec::new()),
-        Finding::Unknown => (Verdict::Unknown, Vec::new()),
+    solution.is_final = finding.is_final();
+    (solution.verdict, Forced { line: solution.line, plies: solution.plies }) = match finding {
+        Finding::Win(forced) => (Verdict::Win, forced),
+        Finding::Loss(forced) => (Verdict::Loss, forced),
+        Finding::NoThreats | Finding::Exhausted => (Verdict::NoWin, Forced::default()),
+        Finding::Unknown => (Verdict::Unknown, Forced::default()),
     };
     if solution.verdict == Verdict::Win {
+        options.report(Progress::Proof);
         let mut proof_budget = match options.proof_time {
             Some(time) => Budget::new(u64::MAX, Instant::now() + time).stopped_by(options.stop.as_ref()),
+            None if options.needs_length && solution.plies.is_none() => options.budget(1),
             // Even unasked, a proof that comes quickly gives the best line.
             None => budget.within(&options.budget(SIDE_TASK_SHARE)),
         };

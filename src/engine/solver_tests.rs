@@ -1,12 +1,13 @@
 //! The solvers against the referee's check of their proofs.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{Engine, Limits, Observer, Remark, ReviewedMove, SolveOptions, Verdict};
+use super::{Engine, Limits, SolveOptions, Verdict};
 use crate::game::testing::{composed, lively_game, points, wins_by_fours};
-use crate::game::{Color, Game, Move, Outcome, Rule, Size};
+use crate::game::{Color, Game, Outcome, Rule, Size};
 use crate::proof::{Proof, verify};
 use crate::search::Score;
 
@@ -46,20 +47,30 @@ fn fours_agree_with_brute_force_and_play_out_to_the_end() {
     }
 }
 
-/// Each proof that lacks one branch of `proof`.
+/// Each proof that lacks one branch after a threat. After a quiet move, one answer may serve for another.
 fn pruned(proof: &Proof) -> Vec<Proof> {
-    let mut all: Vec<_> = proof.default.iter().map(|_| Proof { default: None, ..proof.clone() }).collect();
+    let is_quiet = proof.default.as_ref().is_some_and(|line| has_default(line));
+    if is_quiet {
+        return Vec::new();
+    }
+    let without_default =
+        |_| Proof::new(proof.attack, proof.replies.clone(), None).with_pairs(proof.pairs.clone());
+    let mut all: Vec<_> = proof.default.iter().map(without_default).collect();
     for at in 0..proof.replies.len() {
         let mut without = proof.clone();
         without.replies.remove(at);
         all.push(without);
         for answer in pruned(&proof.replies[at].1) {
             let mut changed = proof.clone();
-            changed.replies[at].1 = answer;
+            changed.replies[at].1 = Arc::new(answer);
             all.push(changed);
         }
     }
     all
+}
+
+fn has_default(proof: &Proof) -> bool {
+    proof.default.is_some() || proof.replies.iter().any(|(_, answer)| has_default(answer))
 }
 
 #[test]
@@ -147,28 +158,6 @@ fn a_lost_position_is_called_a_loss() {
 }
 
 #[test]
-fn a_review_finds_the_missed_win_and_the_losing_move() {
-    // White answers an open three with one of its own, a move too late.
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8h9i8i9j8j9k8j10l8")).unwrap();
-    let moves = Engine::new().review(&game, &Limits::new().nodes(5000)).moves;
-    assert_eq!((moves.len(), moves[8].score, moves[7].score), (9, Score::Win(1), Score::Loss(2)));
-    let losing: Vec<_> =
-        moves.iter().filter(|reviewed| reviewed.remark == Some(Remark::LosingMove)).collect();
-    assert!(
-        matches!(losing[..], [reviewed] if reviewed.color == Color::White && reviewed.best != reviewed.played)
-    );
-
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
-    let last = Engine::new().review(&game, &Limits::new().nodes(5000)).moves.pop().unwrap();
-    assert!(last.remark == Some(Remark::LosingMove) && last.best_score == Score::Win(3));
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15o15")).unwrap();
-    assert_eq!(
-        Engine::new().review(&game, &Limits::new().nodes(5000)).moves[8].remark,
-        Some(Remark::MissedWin)
-    );
-}
-
-#[test]
 fn every_level_takes_a_five_and_blocks_a_four() {
     for (level, rule) in (1..=Engine::MAX_LEVEL).flat_map(|level| Rule::ALL.map(|rule| (level, rule))) {
         let mut engine = Engine::new();
@@ -185,38 +174,6 @@ fn every_level_takes_a_five_and_blocks_a_four() {
 }
 
 #[test]
-fn a_review_rates_passes_too() {
-    let mut game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15")).unwrap();
-    game.pass().unwrap();
-    let review = Engine::new().review(&game, &Limits::new().nodes(5000));
-    let last = &review.moves[8];
-    assert_eq!((last.color, last.played, last.remark), (Color::Black, Move::Pass, Some(Remark::MissedWin)));
-    assert!(review.moves.iter().map(|reviewed| reviewed.number).eq(1..=9));
-}
-
-#[test]
-fn a_stopped_review_keeps_the_moves_that_it_finished() {
-    struct ThreeMoves(Vec<usize>);
-
-    impl Observer for ThreeMoves {
-        fn should_stop(&mut self) -> bool {
-            self.0.len() == 3
-        }
-
-        fn on_move_reviewed(&mut self, reviewed: &ReviewedMove) {
-            self.0.push(reviewed.number);
-        }
-    }
-
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7g9i7h7")).unwrap();
-    let limits = Limits::new().nodes(2000);
-    let mut seen = ThreeMoves(Vec::new());
-    let stopped = Engine::new().review_with(&game, &limits, &mut seen);
-    assert_eq!(seen.0, [6, 5, 4]);
-    assert_eq!(stopped.moves, Engine::new().review(&game, &limits).moves[3..]);
-}
-
-#[test]
 fn solving_and_review_ignore_the_level_and_leave_it() {
     let mut engine = Engine::new();
     engine.set_level(1);
@@ -228,68 +185,11 @@ fn solving_and_review_ignore_the_level_and_leave_it() {
     assert_eq!(engine.think(&game, &Limits::new()).unwrap().nodes, 0);
 }
 
-fn reviewed(rule: Rule, moves: &str) -> Vec<ReviewedMove> {
-    let game = Game::from_moves(rule, Size::default(), &points(moves)).unwrap();
-    Engine::new().review(&game, &Limits::new().nodes(3000)).moves
-}
-
 #[test]
-fn a_review_says_what_a_move_allows_or_misses() {
-    let last = |rule, moves| reviewed(rule, moves).pop().unwrap();
-    let both = last(Rule::Freestyle, "h8c3i8c4j8c5o15");
-    assert_eq!(both.explanation.unwrap(), "misses a win by fours in 2, and allows a win by fours in 2");
-    assert_eq!((both.best_line.len(), both.refutation.len(), both.best), (3, 3, both.best_line[0].into()));
-    let missed = last(Rule::Freestyle, "h8g8i8g9j8a1k8a15o15");
-    assert_eq!(missed.explanation.unwrap(), "misses five at l8");
-    let foul = last(Rule::Renju, "f8a1g8a3h6a15h7o1h8").explanation.unwrap();
-    assert!(foul.ends_with("is forbidden: a double three"), "{foul}");
-
-    // White's closed three points at h8, an overline for Black.
-    let mut game = composed(Rule::Renju, "e8f8g8i8j8 h3", "d8k8 h4h5h6", Color::Black);
-    game.play("o15".parse().unwrap()).unwrap();
-    let trapped = Engine::new().review(&game, &Limits::new().nodes(3000)).moves.remove(0);
-    assert!(
-        trapped
-            .explanation
-            .unwrap()
-            .ends_with("allows a win by fours in 2: h8 is forbidden, so the four cannot be blocked")
-    );
-    assert_eq!(trapped.refutation, points("h7h8"));
-}
-
-#[test]
-fn a_review_proves_the_win_behind_a_lopsided_estimate() {
-    let explained = |moves: &str, best_value, value| {
-        let mut game = Game::from_moves(Rule::Standard, Size::default(), &points(moves)).unwrap();
-        let mut last = reviewed(Rule::Standard, moves).pop().unwrap();
-        last.best_score = Score::Estimate(best_value);
-        last.score = Score::Estimate(value);
-        game.undo();
-        last.explain(&game);
-        last
-    };
-    // Black's h8 would make two open threes.
-    let allowed = explained("f8a1g8a15h6o1h7o15", 0, -900);
-    assert_eq!(allowed.explanation.unwrap(), "allows a forced win in 3");
-    assert_eq!((allowed.score, allowed.refutation.len()), (Score::Loss(6), 5));
-    let missed = explained("f8a1g8a15h6o1h7o15c13", 900, 0);
-    assert_eq!(missed.explanation.unwrap(), "misses a forced win in 3");
-    assert_eq!((missed.remark, missed.best_score), (Some(Remark::MissedWin), Score::Win(5)));
-}
-
-#[test]
-fn scores_do_not_stick_while_the_players_find_the_engines_moves() {
-    let mut game = Game::from_moves(Rule::Standard, Size::default(), &points("b2c3n13m12")).unwrap();
-    for _ in 0..10 {
-        game.play(Engine::new().think(&game, &Limits::new().nodes(3000)).unwrap().best).unwrap();
-    }
-    let moves = reviewed(Rule::Standard, &crate::game::format_moves(game.moves(), ""));
-    let is_stuck = |run: &[ReviewedMove]| {
-        run.iter().all(
-            |each| matches!(each.score, Score::Estimate(value) if value.abs() == run[0].score.to_raw().abs()),
-        )
-    };
-    // A few searches in a row may end in the same position.
-    assert!(!moves.windows(6).any(is_stuck), "{moves:?}");
-    assert!(moves.iter().all(|each| each.remark.is_none() || each.explanation.is_some()));
+fn a_proof_with_quiet_moves_is_built_read_back_and_checked() {
+    let game = Game::from_moves(Rule::Renju, Size::default(), &points("h8i7j6j5i5h4j8g4")).unwrap();
+    let proof = Engine::new().solve(&game, &threats()).unwrap().proof.unwrap();
+    let (position, read_back) = Proof::from_record(&proof.to_sgf(&game).parse().unwrap()).unwrap();
+    assert_eq!(read_back.longest_line(), proof.longest_line());
+    read_back.verify(&position).unwrap();
 }

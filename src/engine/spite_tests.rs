@@ -37,7 +37,7 @@ fn a_proof_with_pairs_holds_however_they_are_shared() {
         Proof::from_record(&include_str!("../../tests/fixtures/v2-proof.sgf").parse().unwrap()).unwrap();
     assert_eq!(paired.0.board(), game.board());
     paired.1.verify(&game).unwrap();
-    let plain = Proof { pairs: Vec::new(), ..paired.1.clone() };
+    let plain = paired.1.clone().with_pairs(Vec::new());
     assert!(plain.verify(&game).is_err(), "White's fours need an answer");
     for sharing in 0..1 << paired.1.pairs.len() {
         let mut board = game.board().clone();
@@ -56,7 +56,7 @@ fn the_check_of_a_proof_can_be_stopped() {
     let (game, proof) = Proof::from_record(&record).unwrap();
     let polls = std::cell::Cell::new(0);
     let error =
-        crate::proof::verify_until(&game, &proof, &|| polls.replace(polls.get() + 1) == 3).unwrap_err();
+        crate::proof::verify_within(&game, &proof, 0, &|_| polls.replace(polls.get() + 1) == 3).unwrap_err();
     assert!(error.to_string().ends_with("the check was stopped"), "{error}");
     assert_eq!(polls.get(), 4);
 }
@@ -64,8 +64,7 @@ fn the_check_of_a_proof_can_be_stopped() {
 #[test]
 fn pairs_cannot_hide_a_defence() {
     let flaw = |rule, black, white, pairs: &str| {
-        let proof =
-            Proof { pairs: points(pairs).as_chunks().0.to_vec(), ..Proof::leaf("h8".parse().unwrap()) };
+        let proof = Proof::leaf("h8".parse().unwrap()).with_pairs(points(pairs).as_chunks().0.to_vec());
         proof.verify(&composed(rule, black, white, Color::Black)).err().map(|error| error.to_string())
     };
     let free = Rule::Freestyle;

@@ -18,6 +18,8 @@ const HEADROOM: u64 = 16 * MEGABYTE;
 pub struct Storage {
     limit: Option<u64>,
     table_limit: Option<u64>,
+    /// Another engine has half of the memory.
+    is_halved: bool,
     helpers: usize,
     /// The most helpers that a search has had. Their arenas serve the later ones.
     most_helpers: usize,
@@ -41,6 +43,17 @@ impl Storage {
     pub fn set_threads(&mut self, count: usize) {
         self.helpers = count - 1;
         self.shrink();
+    }
+
+    /// Gives half of the memory to a second engine, which takes turns with this one, until [`Storage::rejoin`].
+    pub fn split(&mut self) -> Self {
+        self.is_halved = true;
+        self.shrink();
+        Self { table: None, history: History::default(), ..*self }
+    }
+
+    pub fn rejoin(&mut self) {
+        self.is_halved = false;
     }
 
     pub fn plan_for(&mut self, nodes: u64) {
@@ -109,8 +122,8 @@ impl Storage {
         // A twentieth less, for hosts whose megabyte is a million bytes.
         let free = (limit - limit / 20).saturating_sub(OVERHEAD);
         let helpers = (self.helpers as u64).min(free / 2 / THREAD_OVERHEAD);
-        let table =
-            (free - helpers * THREAD_OVERHEAD).min(self.table_limit.unwrap_or(u64::MAX)).max(MEGABYTE);
+        let whole = (free - helpers * THREAD_OVERHEAD).min(self.table_limit.unwrap_or(u64::MAX));
+        let table = (whole >> u8::from(self.is_halved)).max(MEGABYTE);
         (helpers as usize, usize::try_from(table).unwrap_or(usize::MAX / 4))
     }
 }

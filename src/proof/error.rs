@@ -1,24 +1,33 @@
 //! Why a proof does not hold.
 
-use crate::game::{Color, Outcome, Point, format_moves};
+use crate::game::{Color, Move, Outcome, Point};
 
 /// Why a proof does not hold, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{flaw}", after(line))]
+#[error("{after}{flaw}")]
 pub struct VerifyError {
-    pub(super) line: Vec<Point>,
-    pub(super) flaw: Flaw,
+    line: Vec<Point>,
+    /// The line in words, with its passes.
+    after: String,
+    flaw: Flaw,
 }
 
 impl VerifyError {
-    /// The moves that lead to the flaw, the winner's first.
+    pub(super) fn new(moves: &[Move], flaw: Flaw) -> Self {
+        let names: Vec<_> = moves.iter().map(Move::to_string).collect();
+        let after = if moves.is_empty() { String::new() } else { format!("after {}: ", names.join(" ")) };
+        Self { line: moves.iter().filter_map(|turn| turn.point()).collect(), after, flaw }
+    }
+
+    /// The check did not end, so the proof may yet hold.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.flaw == Flaw::Stopped
+    }
+
+    /// The stones that lead to the flaw, the winner's first. Only the message shows where the loser passes.
     pub fn line(&self) -> &[Point] {
         &self.line
     }
-}
-
-fn after(line: &[Point]) -> String {
-    if line.is_empty() { String::new() } else { format!("after {}: ", format_moves(line, " ")) }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,6 +48,8 @@ pub(super) enum Flaw {
     NoDefence(Point),
     #[error("the defence {0} has no answer")]
     Unanswered(Point),
+    #[error("a pass has no answer")]
+    PassUnanswered,
     #[error("{0} is paired, but is not empty or is in another pair")]
     BadPair(Point),
     #[error("there are more than {} pairs", super::Proof::MAX_PAIRS)]

@@ -1,54 +1,116 @@
 //! A proof as SGF. The root sets up the position, and `FP` gives the version of these conventions.
 //! Each reply is a variation, and the default line is the variation that starts with a pass.
-//! Version 2 adds `FX`, the paired points, and is written only for a proof that has some.
+//! Version 2 adds `FX`, the paired points. Version 3 adds default lines that are not all fours, and subtrees that
+//! are written once, under a name in `FI`, and stand for the answer wherever `FR` gives that name.
+//! A proof is written in the lowest version that holds it.
 
-use super::Proof;
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::{Proof, Subtrees};
 use crate::game::{Color, Game, Move, Point, Size, format_moves, parse_moves};
 use crate::record::{Node, Record, Result, malformed, sgf};
 
-const PLAIN: &str = "1";
-const PAIRED: &str = "2";
+/// A tree of up to so many of the winner's moves is written out in full, since other programs follow no names.
+const MAX_PLAIN_MOVES: usize = 5000;
 
 pub fn write(game: &Game, proof: &Proof) -> String {
+    let mut writer = Writer::new(game.to_move());
+    if !fits_in(proof, &mut { MAX_PLAIN_MOVES }) {
+        writer.count_uses(proof);
+    }
+    writer.attack(proof, None, false);
+    let needs_version_3 = writer.has_nested_default || !writer.names.is_empty();
+    let version = if needs_version_3 { 3 } else { 1 + usize::from(!proof.pairs.is_empty()) };
     let position = Game::from_board(game.rule(), game.board().clone(), game.to_move());
-    let properties = if proof.pairs.is_empty() {
-        format!("FP[{PLAIN}]")
-    } else {
-        format!("FP[{PAIRED}]FX[{}]", format_moves(proof.pairs.as_flattened(), " "))
-    };
-    let mut text = format!("({}{properties}\n", sgf::root_node(&Record::from(&position)));
-    write_attack(&mut text, proof, game.to_move());
-    text + ")\n"
+    let mut head = format!("({}FP[{version}]", sgf::root_node(&Record::from(&position)));
+    if !proof.pairs.is_empty() {
+        let _ = write!(head, "FX[{}]", format_moves(proof.pairs.as_flattened(), " "));
+    }
+    writer.text.insert_str(0, &(head + "\n"));
+    writer.text + ")\n"
 }
 
-fn write_attack(text: &mut String, proof: &Proof, winner: Color) {
-    text.push_str(&sgf::move_node(winner, proof.attack.into()));
-    let listed = proof.replies.iter().map(|(reply, answer)| (Move::Place(*reply), answer));
-    let default = proof.default.as_deref().map(|answer| (Move::Pass, answer));
-    let variations: Vec<_> = listed.chain(default).collect();
-    let (open, close) = if variations.len() > 1 { ("\n(", ")") } else { ("", "") };
-    for (reply, answer) in variations {
-        text.push_str(open);
-        text.push_str(&sgf::move_node(!winner, reply));
-        write_attack(text, answer, winner);
-        text.push_str(close);
+/// Takes the winner's moves in `proof` from `room`, as long as there is some.
+fn fits_in(proof: &Proof, room: &mut usize) -> bool {
+    *room > 0 && {
+        *room -= 1;
+        proof.answers().all(|answer| fits_in(answer, room))
+    }
+}
+
+struct Writer {
+    text: String,
+    winner: Color,
+    /// How many branches lead to each subtree that is worth a name.
+    uses: HashMap<*const Proof, u32>,
+    names: HashMap<*const Proof, usize>,
+    has_nested_default: bool,
+}
+
+impl Writer {
+    fn new(winner: Color) -> Self {
+        let text = String::new();
+        Self { text, winner, uses: HashMap::new(), names: HashMap::new(), has_nested_default: false }
+    }
+
+    fn count_uses(&mut self, proof: &Proof) {
+        for answer in proof.answers().filter(|answer| answer.depth > 1) {
+            let uses = self.uses.entry(Arc::as_ptr(answer)).or_default();
+            *uses += 1;
+            if *uses == 1 {
+                self.count_uses(answer);
+            }
+        }
+    }
+
+    fn attack(&mut self, proof: &Proof, name: Option<usize>, is_in_default: bool) {
+        self.text.push_str(&sgf::move_node(self.winner, proof.attack.into()));
+        if let Some(name) = name {
+            let _ = write!(self.text, "FI[{name}]");
+        }
+        self.has_nested_default |= is_in_default && proof.default.is_some();
+        let replies = proof.replies.iter().map(|listed| Move::Place(listed.0)).chain([Move::Pass]);
+        let (open, close) = if proof.answers().count() > 1 { ("\n(", ")") } else { ("", "") };
+        for (reply, answer) in replies.zip(proof.answers()) {
+            self.text.push_str(open);
+            self.text.push_str(&sgf::move_node(!self.winner, reply));
+            self.answer(answer, is_in_default || reply == Move::Pass);
+            self.text.push_str(close);
+        }
+    }
+
+    fn answer(&mut self, answer: &Arc<Proof>, is_in_default: bool) {
+        let address = Arc::as_ptr(answer);
+        if let Some(name) = self.names.get(&address) {
+            let _ = write!(self.text, "FR[{name}]");
+            return;
+        }
+        let name = self.uses.get(&address).is_some_and(|&uses| uses > 1).then_some(self.names.len() + 1);
+        self.names.extend(name.map(|name| (address, name)));
+        self.attack(answer, name, is_in_default);
     }
 }
 
 /// The position, and what claims to be its proof.
 pub fn read(record: &Record) -> Result<(Game, Proof)> {
     let root = record.root();
-    let pairs = match root.value("FP").map(str::trim) {
-        None | Some(PLAIN) => Vec::new(),
-        Some(PAIRED) => pairs(root.value("FX").unwrap_or_default())?,
+    let (has_pairs, has_names) = match root.value("FP").map(str::trim) {
+        None | Some("1") => (false, false),
+        Some("2") => (true, false),
+        Some("3") => (true, true),
         Some(_) => return Err(malformed!("this proof format is not known to this release")),
     };
+    let pairs = pairs(root.value("FX").filter(|_| has_pairs).unwrap_or_default())?;
     if root.turn().is_some() {
         return Err(malformed!("the root must hold the position, not a move"));
     }
     let game = root.game()?;
-    let proof = attack_after(root, game.to_move(), 1)?;
-    Ok((game, Proof { pairs, ..proof }))
+    let subtrees = Subtrees::new(usize::MAX);
+    let mut reader = Reader { winner: game.to_move(), has_names, named: HashMap::new(), subtrees };
+    let proof = Proof::clone(&*reader.attack_after(root, 1)?);
+    Ok((game, proof.with_pairs(pairs)))
 }
 
 fn pairs(text: &str) -> Result<Vec<[Point; 2]>> {
@@ -59,32 +121,63 @@ fn pairs(text: &str) -> Result<Vec<[Point; 2]>> {
     }
 }
 
-fn attack_after(parent: Node, winner: Color, number: usize) -> Result<Proof> {
-    if number > Size::MAX_AREA {
-        return Err(malformed!("a line is longer than any board allows"));
-    }
-    let mut attacks = parent.children();
-    let (Some(node), None) = (attacks.next(), attacks.next()) else {
-        return Err(malformed!(
-            "move {number}: {winner} needs one move here, not {}",
-            parent.children().count()
-        ));
-    };
-    let attack =
-        point(node, winner, number)?.ok_or_else(|| malformed!("move {number}: the winner passes"))?;
-    let mut proof = Proof::leaf(attack);
-    for child in node.children() {
-        let reply = point(child, !winner, number + 1)?;
-        let answer = attack_after(child, winner, number + 2)?;
-        match reply {
-            Some(reply) if proof.replies.iter().all(|listed| listed.0 != reply) => {
-                proof.replies.push((reply, answer))
+struct Reader<'a> {
+    winner: Color,
+    has_names: bool,
+    /// The subtrees that have been read to their end, so that none can hold itself.
+    named: HashMap<&'a str, Arc<Proof>>,
+    subtrees: Subtrees,
+}
+
+impl<'a> Reader<'a> {
+    fn attack_after(&mut self, parent: Node<'a>, number: usize) -> Result<Arc<Proof>> {
+        let winner = self.winner;
+        let mut attacks = parent.children();
+        let (proof, name) = match (self.name(parent, "FR"), attacks.next(), attacks.next()) {
+            (None, Some(node), None) if number <= Size::MAX_AREA => {
+                (Some(self.attack(node, number)?), self.name(node, "FI"))
             }
-            None if proof.default.is_none() => proof.default = Some(Box::new(answer)),
-            _ => return Err(malformed!("move {}: a reply is listed twice", number + 1)),
+            (None, Some(_), None) => (None, None),
+            (Some(name), None, _) => {
+                let unknown = || malformed!("move {number}: FR names no subtree that ends before it");
+                (Some(self.named.get(name).ok_or_else(unknown)?.clone()), None)
+            }
+            (name, ..) => {
+                let count = parent.children().count() + usize::from(name.is_some());
+                return Err(malformed!("move {number}: {winner} needs one move here, not {count}"));
+            }
+        };
+        let proof = proof
+            .filter(|proof| usize::from(proof.depth) <= Size::MAX_AREA)
+            .ok_or_else(|| malformed!("a line is longer than any board allows"))?;
+        if name.is_some_and(|name| self.named.insert(name, proof.clone()).is_some()) {
+            return Err(malformed!("move {number}: FI gives a name that is taken"));
         }
+        Ok(proof)
     }
-    Ok(proof)
+
+    fn attack(&mut self, node: Node<'a>, number: usize) -> Result<Arc<Proof>> {
+        let attack = point(node, self.winner, number)?
+            .ok_or_else(|| malformed!("move {number}: the winner passes"))?;
+        let mut replies: Vec<(Point, _)> = Vec::new();
+        let mut default = None;
+        for child in node.children() {
+            let reply = point(child, !self.winner, number + 1)?;
+            let answer = self.attack_after(child, number + 2)?;
+            match reply {
+                Some(reply) if replies.iter().all(|listed| listed.0 != reply) => {
+                    replies.push((reply, answer))
+                }
+                None if default.is_none() => default = Some(answer),
+                _ => return Err(malformed!("move {}: a reply is listed twice", number + 1)),
+            }
+        }
+        Ok(self.subtrees.share(Proof::new(attack, replies, default)))
+    }
+
+    fn name(&self, node: Node<'a>, property: &'static str) -> Option<&'a str> {
+        node.value(property).filter(|_| self.has_names).map(str::trim)
+    }
 }
 
 fn point(node: Node, color: Color, number: usize) -> Result<Option<Point>> {

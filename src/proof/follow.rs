@@ -11,18 +11,12 @@ pub enum Next {
     Defence(Vec<Point>),
 }
 
-/// Where the game stands in the tree.
-struct Place<'a> {
-    /// Its attack is the one last played, or the one that is due.
-    node: &'a Proof,
-    is_in_default: bool,
-}
-
 impl Proof {
     /// What comes after `moves`, which start at the proof's position. `None` if the winner has left the proof.
     pub(crate) fn after(&self, start: &Game, moves: &[Point]) -> Option<Next> {
         let mut game = start.clone();
-        let mut place = Place { node: self, is_in_default: false };
+        // Its attack is the one last played, or the one that is due.
+        let mut node = self;
         let mut due = Some(self.attack);
         for &point in moves {
             if due.is_some_and(|due| due != point) {
@@ -30,14 +24,14 @@ impl Proof {
             }
             game.play(point).ok()?;
             let has_defended = due.is_none() && game.outcome().is_none();
-            due = if has_defended { Some(self.answer(&game, point, &mut place)?) } else { None };
+            due = if has_defended { Some(self.answer(&game, point, &mut node)?) } else { None };
         }
-        let listed = place.node.replies.iter().map(|listed| listed.0).filter(|&reply| game.is_legal(reply));
+        let listed = node.replies.iter().map(|listed| listed.0).filter(|&reply| game.is_legal(reply));
         Some(due.map_or_else(|| Next::Defence(listed.collect()), Next::Attack))
     }
 
     /// `game` has `reply` on its board.
-    fn answer(&self, game: &Game, reply: Point, place: &mut Place) -> Option<Point> {
+    fn answer(&self, game: &Game, reply: Point, node: &mut &Proof) -> Option<Point> {
         let board = game.board();
         let five = board
             .empty_points()
@@ -46,12 +40,8 @@ impl Proof {
         if let Some(point) = five.or_else(|| self.pairs.iter().find_map(partner)) {
             return Some(point);
         }
-        if let Some((_, answer)) = place.node.replies.iter().find(|listed| listed.0 == reply) {
-            place.node = answer;
-        } else {
-            place.node = place.node.default.as_deref().filter(|_| !place.is_in_default)?;
-            place.is_in_default = true;
-        }
-        Some(place.node.attack)
+        let listed = node.replies.iter().find(|listed| listed.0 == reply).map(|listed| &listed.1);
+        *node = listed.or(node.default.as_ref())?;
+        Some(node.attack)
     }
 }

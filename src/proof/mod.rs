@@ -4,12 +4,18 @@ mod error;
 mod file;
 mod follow;
 mod pairs;
+mod subtrees;
+#[cfg(test)]
+mod tests;
 mod verify;
+
+use std::sync::Arc;
 
 use error::Flaw;
 pub use error::VerifyError;
 pub use follow::Next;
-pub use verify::{verify, verify_until};
+pub use subtrees::Subtrees;
+pub use verify::{verify, verify_within};
 
 use crate::game::{Game, Point};
 use crate::record::{Record, RecordError};
@@ -20,9 +26,14 @@ use crate::record::{Record, RecordError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
     pub(crate) attack: Point,
-    /// A reply that is not listed must lose to a five at once, or else to the default line.
-    pub(crate) replies: Vec<(Point, Proof)>,
-    pub(crate) default: Option<Box<Proof>>,
+    /// A reply that is not listed must lose to a five at once, or else to the default.
+    pub(crate) replies: Vec<(Point, Arc<Proof>)>,
+    /// The answer to a pass.
+    pub(crate) default: Option<Arc<Proof>>,
+    /// The winner's moves in the deepest branch. Subtrees are shared, so a walk of every branch may never end.
+    depth: u16,
+    /// The same without the defaults.
+    listed_depth: u16,
     /// At the root only: points that the winner leaves alone, but to answer one of a pair with the other.
     /// The tree then wins however they are shared out, and need not list the fours that they make.
     pub(crate) pairs: Vec<[Point; 2]>,
@@ -32,8 +43,20 @@ impl Proof {
     /// The check tries every state of the pairs, so their number is limited.
     pub(crate) const MAX_PAIRS: usize = 12;
 
-    pub(crate) fn new(attack: Point, replies: Vec<(Point, Self)>, default: Option<Self>) -> Self {
-        Self { attack, replies, default: default.map(Box::new), pairs: Vec::new() }
+    pub(crate) fn new(attack: Point, replies: Vec<(Point, Arc<Self>)>, default: Option<Arc<Self>>) -> Self {
+        let listed = || replies.iter().map(|(_, answer)| answer);
+        let depth = 1 + listed().chain(&default).map(|answer| answer.depth).max().unwrap_or(0);
+        let listed_depth = 1 + listed().map(|answer| answer.listed_depth).max().unwrap_or(0);
+        Self { attack, replies, default, depth, listed_depth, pairs: Vec::new() }
+    }
+
+    pub(crate) fn with_pairs(self, pairs: Vec<[Point; 2]>) -> Self {
+        Self { pairs, ..self }
+    }
+
+    /// The subtrees after the listed replies, and then the default.
+    fn answers(&self) -> impl Iterator<Item = &Arc<Self>> {
+        self.replies.iter().map(|(_, answer)| answer).chain(&self.default)
     }
 
     pub(crate) fn leaf(attack: Point) -> Self {
@@ -47,19 +70,19 @@ impl Proof {
 
     /// The moves against the longest defence that needs an answer of its own, the winner's first.
     pub fn longest_line(&self) -> Vec<Point> {
-        let lines = self.replies.iter().map(|(reply, answer)| [vec![*reply], answer.longest_line()].concat());
-        [vec![self.attack], lines.max_by_key(Vec::len).unwrap_or_default()].concat()
+        let mut line = vec![self.attack];
+        let mut node = self;
+        while let Some((reply, answer)) = node.replies.iter().max_by_key(|(_, answer)| answer.listed_depth) {
+            line.extend([*reply, answer.attack]);
+            node = answer;
+        }
+        line
     }
 
     /// The most moves that the winner needs in `game`, with the five and an answer in each pair.
     pub(crate) fn most_moves(&self, game: &Game) -> u32 {
         let is_five = game.board().winning_row(game.rule(), self.attack, game.to_move()).is_some();
-        if is_five { 1 } else { self.moves_to_last_four() + 1 + self.pairs.len() as u32 }
-    }
-
-    fn moves_to_last_four(&self) -> u32 {
-        let answers = self.replies.iter().map(|(_, answer)| answer).chain(self.default.as_deref());
-        1 + answers.map(Self::moves_to_last_four).max().unwrap_or(0)
+        if is_five { 1 } else { u32::from(self.depth) + 1 + self.pairs.len() as u32 }
     }
 
     /// Checks with the plain rules alone that this wins `game` for the side to move, and counts the defences tried.

@@ -43,6 +43,18 @@ impl PairedBoard {
         self.pairs.as_flattened().contains(&point)
     }
 
+    /// The points on which the stone on `point` may have given `color` a new five, which takes three more nearby.
+    pub fn new_five_candidates(&self, point: Point, color: Color) -> impl Iterator<Item = Point> {
+        let line = move |direction, reach: i32| {
+            (-reach..=reach).filter(|&steps| steps != 0).filter_map(move |steps| point.step(direction, steps))
+        };
+        let may_be_own = move |other: &Point| self.board.get(*other) == Some(color) || self.is_paired(*other);
+        [(1, 0), (0, 1), (1, 1), (1, -1)]
+            .into_iter()
+            .filter(move |&direction| line(direction, 4).filter(may_be_own).count() >= 3)
+            .flat_map(move |direction| line(direction, 5))
+    }
+
     /// Whether the winner surely makes five on `point`, or the loser possibly does.
     pub fn wins(&mut self, point: Point, color: Color) -> bool {
         let rule = self.rule;

@@ -131,7 +131,8 @@ pub enum Solved {
         list: ListDetails,
     },
     Defences {
-        threat: Threat,
+        own: Forced,
+        threat: Forced,
         defences: Vec<String>,
         #[serde(flatten)]
         list: ListDetails,
@@ -139,9 +140,15 @@ pub enum Solved {
 }
 
 #[derive(Serialize)]
-pub struct Threat {
+pub struct Forced {
     verdict: String,
     line: Vec<String>,
+}
+
+impl Forced {
+    fn new(solution: &engine::Solution) -> Self {
+        Self { verdict: solution.verdict.to_string(), line: point_names(&solution.line) }
+    }
 }
 
 #[derive(Serialize)]
@@ -167,9 +174,10 @@ impl Solved {
     }
 
     pub fn defences(game: &Game, defences: &engine::Defences) -> Self {
-        let engine::Defences { threat, list, .. } = defences;
+        let engine::Defences { own, threat, list, .. } = defences;
         Self::Defences {
-            threat: Threat { verdict: threat.verdict.to_string(), line: point_names(&threat.line) },
+            own: Forced::new(own),
+            threat: Forced::new(threat),
             defences: point_names(&list.moves),
             list: ListDetails::new(game, list),
         }

@@ -28,6 +28,7 @@ mod threads;
 mod work_sharing;
 #[cfg(test)]
 mod work_sharing_tests;
+mod zugzwang;
 
 pub use budget::{Budget, typical_nodes};
 pub use calibration::reported_percent;
@@ -39,6 +40,7 @@ pub use score::Score;
 pub use searcher::Resources;
 pub use table::TranspositionTable;
 pub use threads::search;
+pub use zugzwang::may_be_zugzwang;
 
 /// Depths are counted in fractions of a ply.
 type Depth = i32;

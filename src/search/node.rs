@@ -194,6 +194,10 @@ impl<R: RuleKind> Searcher<'_, R> {
             }
             let _ = tried.try_push(candidate.cell);
         }
+        if is_loss(best_score) && best_score < node.beta && defences.is_none() && node.excluded == Cell::NONE
+        {
+            best_score = best_score.max(self.try_pass(&node));
+        }
         // With nothing better, a defender plays some other move and Black in renju a foul.
         (best_score.max(loss_at(ply + defences.map_or(2, |defences| defences.plies))), best)
     }

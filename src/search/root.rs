@@ -21,6 +21,7 @@ pub fn search(game: &Game, query: &Query, resources: Resources) -> SearchResult 
 
 fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) -> SearchResult {
     let mut searcher = Searcher::<R>::new(game, resources);
+    searcher.allows_passes = query.allows_passes;
     searcher.plies[0].eval = searcher.evaluate().value;
     let (moves, threatened) = searcher.root_moves(game, query);
     let lines = moves.len().min(query.extra_lines.saturating_add(1));

@@ -23,6 +23,8 @@ pub struct Query {
     pub runners_up: usize,
     /// Report scores on the network's own scale, as its training needs them.
     pub is_uncalibrated: bool,
+    /// Below the root a side may pass, so that no win rests on its having to move.
+    pub allows_passes: bool,
 }
 
 /// The largest bonus: two points in a hundred of the win rate.

@@ -11,7 +11,7 @@ use super::work_sharing::{FinishedNode, OpenNode};
 use super::{Budget, Depth, History, MAX_PLY, Observer, Params, TranspositionTable};
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator, StaticEval};
-use crate::game::Game;
+use crate::game::{Game, Rule, Size};
 use crate::threat::{Cell, Position, RuleKind};
 
 /// What a search borrows. Only the table and the claims are shared between threads.
@@ -50,6 +50,10 @@ const LONGEST_POLL_INTERVAL_IN_A_TEAM: u64 = 16;
 
 pub(super) struct Searcher<'a, R> {
     pub position: Position<R>,
+    pub rule: Rule,
+    pub size: Size,
+    /// As [`Query::allows_passes`](super::Query::allows_passes).
+    pub allows_passes: bool,
     pub evaluator: Evaluator,
     pub shared: Resources<'a>,
     pub plies: Vec<PlyState>,
@@ -73,6 +77,9 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
         let next_poll = POLL_INTERVALS.0.min(shared.budget.nodes);
         Self {
             position,
+            rule: game.rule(),
+            size: game.size(),
+            allows_passes: false,
             evaluator,
             shared,
             plies,

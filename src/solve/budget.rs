@@ -10,21 +10,29 @@ use crate::clock::Instant;
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
 
-/// Says whether the caller has given up. Two are equal only if they are the same one.
-#[derive(Clone)]
-pub struct Stop(pub Arc<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>);
+/// Says whether the caller has given up.
+pub type Stop = Callback<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
-impl PartialEq for Stop {
+/// A function among options. Two are equal only if they are the same one.
+pub struct Callback<F: ?Sized>(pub Arc<F>);
+
+impl<F: ?Sized> Clone for Callback<F> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<F: ?Sized> PartialEq for Callback<F> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl Eq for Stop {}
+impl<F: ?Sized> Eq for Callback<F> {}
 
-impl fmt::Debug for Stop {
+impl<F: ?Sized> fmt::Debug for Callback<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Stop")
+        f.write_str("Callback")
     }
 }
 
@@ -70,6 +78,12 @@ impl Budget {
 
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Ends the work at once, for want of something other than nodes or time.
+    pub fn exhaust(&mut self) {
+        self.cancel();
+        self.was_interrupted = true;
     }
 
     /// Positions entered so far.

@@ -1,10 +1,10 @@
 //! Wins by continuous fours: a depth-first search that remembers its failures.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use super::hashing::{KeySet, capacity_for};
 use super::{Budget, Outcome};
-use crate::game::Point;
 use crate::proof::Proof;
 use crate::threat::{Cell, Four, LineClass, Position, RuleKind, Series, Threat};
 
@@ -123,7 +123,7 @@ impl Fours {
             let mut replies = Vec::new();
             for block in position.legal_blocks().into_iter().flatten() {
                 match position.after(block, |position| self.complete(position, budget)) {
-                    Outcome::Win(answer) => replies.push((block.point(), answer)),
+                    Outcome::Win(answer) => replies.push((block.point(), Arc::new(answer))),
                     other => return other,
                 }
             }
@@ -219,7 +219,8 @@ impl Search {
         budget.spend(1);
         let blocks = series.blocks(four);
         let answer = |&block: &Cell| {
-            Some((block.point(), series.after(four, block, |series| self.attack(series, four.cell, budget))?))
+            let answer = series.after(four, block, |series| self.attack(series, four.cell, budget))?;
+            Some((block.point(), Arc::new(answer)))
         };
         let replies = blocks.iter().map(answer).collect::<Option<Vec<_>>>();
         if replies.is_none() && !budget.is_spent() {
@@ -246,7 +247,7 @@ pub(super) fn refitted<R: RuleKind>(position: &mut Position<R>, proof: &Proof) -
         let blocks = (!position.has(!us, Threat::Five)).then(|| position.legal_blocks())?;
         let answer = |block: Cell| {
             let (reply, answer) = proof.replies.iter().find(|(reply, _)| *reply == block.point())?;
-            Some((*reply, position.after(block, |position| refitted(position, answer))?))
+            Some((*reply, Arc::new(position.after(block, |position| refitted(position, answer))?)))
         };
         blocks.into_iter().flatten().map(answer).collect::<Option<_>>()
     })?;
@@ -257,10 +258,11 @@ pub(super) fn refitted<R: RuleKind>(position: &mut Position<R>, proof: &Proof) -
 fn shortened<R: RuleKind>(position: &mut Position<R>, proof: Proof) -> Proof {
     let Proof { attack, mut replies, .. } = proof;
     position.after(attack.into(), |position| {
-        let shorten = |(block, answer): (Point, Proof)| {
-            (block, position.after(block.into(), |position| shortened(position, answer)))
-        };
-        replies = std::mem::take(&mut replies).into_iter().map(shorten).collect();
+        for (block, answer) in &mut replies {
+            let answer = Arc::make_mut(answer);
+            let whole = std::mem::replace(answer, Proof::leaf(attack));
+            *answer = position.after((*block).into(), |position| shortened(position, whole));
+        }
     });
     let shortcut = replies.iter().find_map(|(_, answer)| refitted(position, answer));
     shortcut.unwrap_or(Proof::new(attack, replies, None))

@@ -12,7 +12,7 @@ mod tests;
 mod threats;
 mod zone;
 
-pub use budget::{Budget, Stop};
+pub use budget::{Budget, Callback, Stop};
 pub use fours::Fours;
 pub use shortest::{Attacks, Shortest};
 pub use threats::Threats;

@@ -3,10 +3,11 @@
 //! The moves counted are the attacker's, with the five and with every block of a four. The defender may pass.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use super::hashing::{KeyMap, capacity_for};
 use super::{Budget, Outcome, zone};
-use crate::proof::Proof;
+use crate::proof::{Proof, Subtrees};
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat};
 
 /// The moves that the attacker may use.
@@ -24,13 +25,21 @@ pub struct Shortest<'a> {
     max_failures: usize,
     /// For each number of moves left, the last defence that held.
     killers: Vec<Cell>,
+    subtrees: Subtrees,
     budget: &'a mut Budget,
 }
 
 impl<'a> Shortest<'a> {
     pub fn new(bytes: usize, budget: &'a mut Budget) -> Self {
-        let max_failures = capacity_for::<(u64, u32)>(bytes);
-        Self { failures: KeyMap::default(), max_failures, killers: vec![Cell::NONE; Cell::COUNT], budget }
+        let max_failures = capacity_for::<(u64, u32)>(bytes / 4 * 3);
+        let killers = vec![Cell::NONE; Cell::COUNT];
+        Self {
+            failures: KeyMap::default(),
+            max_failures,
+            killers,
+            subtrees: Subtrees::new((bytes / 4).max(1 << 20)),
+            budget,
+        }
     }
 
     /// The quickest win of up to `limit` moves, and their number.
@@ -43,7 +52,7 @@ impl<'a> Shortest<'a> {
         match self.quickest(position, attacks, limit) {
             // A failure that the budget caused may hide a quicker win.
             _ if self.budget.is_spent() => Outcome::Unknown,
-            Some(win) => Outcome::Win(win),
+            Some((proof, moves)) => Outcome::Win((Proof::clone(&proof), moves)),
             None => Outcome::None,
         }
     }
@@ -54,10 +63,10 @@ impl<'a> Shortest<'a> {
         position: &mut Position<R>,
         attacks: Attacks,
         limit: u32,
-    ) -> Option<(Proof, u32)> {
+    ) -> Option<(Arc<Proof>, u32)> {
         let us = position.side();
         if let Some(five) = position.cells_with(us, Threat::Five).first() {
-            return (limit > 0).then(|| (Proof::leaf(five.point()), 1));
+            return (limit > 0).then(|| (self.subtrees.share(Proof::leaf(five.point())), 1));
         }
         // The last three moves of a win are all threats, and the last two a four and the five.
         let needed = |moves| match moves {
@@ -97,7 +106,7 @@ impl<'a> Shortest<'a> {
         position: &mut Position<R>,
         attacks: Attacks,
         moves: u32,
-    ) -> Option<Proof> {
+    ) -> Option<Arc<Proof>> {
         let us = position.side();
         candidates(position, attacks).into_iter().find_map(|cell| {
             if self.budget.is_spent() || position.is_foul(cell, us) {
@@ -115,7 +124,7 @@ impl<'a> Shortest<'a> {
         attack: Cell,
         attacks: Attacks,
         moves: u32,
-    ) -> Option<Proof> {
+    ) -> Option<Arc<Proof>> {
         let us = position.side();
         if position.has(us, Threat::Five) || position.empty_count() == 0 {
             return None;
@@ -128,8 +137,11 @@ impl<'a> Shortest<'a> {
             let defences = zone::defences(position, &threat);
             (Some(threat), defences)
         } else if attacks == Attacks::All {
-            position.after_pass(|position| self.quickest(position, attacks, moves))?;
-            (None, position.empty_cells().cells().filter(|&cell| !position.is_foul(cell, us)).collect())
+            let (default, _) = position.after_pass(|position| self.quickest(position, attacks, moves))?;
+            (
+                Some(default),
+                position.empty_cells().cells().filter(|&cell| !position.is_foul(cell, us)).collect(),
+            )
         } else {
             return None;
         };
@@ -143,7 +155,11 @@ impl<'a> Shortest<'a> {
             Some((reply.point(), answer?.0))
         };
         let replies = defences.into_iter().map(answer).collect::<Option<_>>()?;
-        Some(Proof::new(attack.point(), replies, default))
+        if self.subtrees.is_full() {
+            self.budget.exhaust();
+            return None;
+        }
+        Some(self.subtrees.share(Proof::new(attack.point(), replies, default)))
     }
 }
 

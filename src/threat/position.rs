@@ -131,7 +131,8 @@ impl<R: RuleKind> Position<R> {
         result
     }
 
-    fn pass(&mut self) {
+    /// Gives the turn away, or takes that back. An evaluator can follow only from here on.
+    pub fn pass(&mut self) {
         self.side = !self.side;
         self.key ^= SIDE_KEY;
     }

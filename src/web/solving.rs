@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::host::Listener;
-use super::message::{Request, Text, texts};
+use super::message::{self, Request, Text, texts};
 use super::position::game_of;
-use crate::engine::{Engine, SolveOptions};
+use crate::engine::{Engine, Progress, SolveOptions};
 use crate::game::Move;
 use crate::proof::{Next, Proof};
 use crate::report::json;
@@ -35,8 +35,14 @@ pub fn solve(request: Request, engine: &mut Engine, listener: &Arc<dyn Listener>
     let Solving { goal, fours_only, shortest, ms } = request.keys()?;
     let game = game_of(request)?;
     let time = Duration::from_millis(ms);
-    let listener = Arc::clone(listener);
-    let options = SolveOptions::new().time(time).stop_when(move || listener.should_stop());
+    let (stopper, reporter, position) = (Arc::clone(listener), Arc::clone(listener), game.clone());
+    let report = move |progress: Progress| {
+        if let Progress::Defences { so_far, waiting } = progress {
+            let so_far = json::Solved::defences(&position, so_far);
+            reporter.report(&message::progress(json!({"so_far": so_far, "waiting": waiting})));
+        }
+    };
+    let options = SolveOptions::new().time(time).stop_when(move || stopper.should_stop()).on_progress(report);
     let options = if fours_only { options.fours_only() } else { options };
     let (solution, length) = match goal {
         Goal::Wins => return Ok(json!(json::Solved::wins(&game, &engine.winning_moves(&game, &options)?))),

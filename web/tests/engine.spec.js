@@ -6,7 +6,9 @@ test("solving, and trying defences against the proof", async ({ player, page }) 
   await page.getByLabel("Fours only").check();
   await player.press("All defences");
   await player.sees(".badge.win", "f8 j8");
+  await expect(page.locator("#finding")).toContainText("against which no win by fours was found");
   await player.click("o1");
+  await expect(page.locator("#finding")).toContainText("Black wins.");
   await player.press("All wins");
   await expect(page.locator("#finding")).toContainText("Black has 2 winning moves");
 

@@ -28,6 +28,7 @@ pub struct Threats<R> {
     pub position: Position<R>,
     pub fours: Fours,
     evaluator: Evaluator,
+    eval_config: EvalConfig,
     attacker: Color,
     table: Table,
     history: History,
@@ -47,6 +48,7 @@ impl<R: RuleKind> Threats<R> {
     ) -> Self {
         Self {
             evaluator: eval_config.evaluator(&position, game.rule(), game.size()),
+            eval_config: eval_config.clone(),
             position,
             fours: Fours::new(bytes / 8),
             attacker,
@@ -71,6 +73,18 @@ impl<R: RuleKind> Threats<R> {
     /// Whether this search has proven that `cell` wins.
     pub fn knows_win(&self, cell: Cell) -> bool {
         self.table.proven_move(self.position.key()) == Some(cell)
+    }
+
+    /// Gives the turn away. An evaluator cannot follow that, so the old one is put by for [`Threats::undo_pass`].
+    pub fn pass(&mut self, game: &Game) -> Evaluator {
+        self.position.pass();
+        let fresh = self.eval_config.evaluator(&self.position, game.rule(), game.size());
+        std::mem::replace(&mut self.evaluator, fresh)
+    }
+
+    pub fn undo_pass(&mut self, evaluator: Evaluator) {
+        self.position.pass();
+        self.evaluator = evaluator;
     }
 
     /// Takes back a move made on `position`.

@@ -14,7 +14,13 @@ import { capital, count, other } from "../words.js";
 /** @import {TreeNode} from "../tree.js" */
 /** @import {Mode} from "./tabs.js" */
 
-/** @typedef {{text: string, line?: string[], moves?: string[], undecided?: string[], proof?: string}} Finding */
+/**
+ * `othersLose` says that any move outside `moves` and `undecided` has a refutation.
+ * @typedef {{
+ *   text: string, note?: string, line?: string[], moves?: string[], undecided?: string[], proof?: string,
+ *   othersLose?: boolean,
+ * }} Finding
+ */
 /** @typedef {{answer: string | null, defences: string[]}} ProofStep */
 
 /** @type {WeakMap<TreeNode, Finding & {rule: string}>} */
@@ -40,7 +46,7 @@ const WORDINGS = {
     const texts = {
       win: `${mover} wins${length}.${proof_sgf ? "" : " The time was too short to build the proof."}`,
       loss: `${opponent} wins, whatever ${mover} plays.`,
-      none: `${mover} has no win by ${kind}.`,
+      none: `${mover} has no win by ${kind}.${kind === "fours" ? "" : " One with quiet moves may still exist."}`,
       unknown: "Nothing was proven in the time. A win may still exist.",
     };
     return { text: texts[verdict], line, proof: proof_sgf, moves: verdict === "win" ? line.slice(0, 1) : [] };
@@ -51,15 +57,23 @@ const WORDINGS = {
     return { text: wins.length ? `${mover} has ${count(wins.length, "winning move")}.` : none, moves: wins, undecided };
   },
 
-  defences({ threat, defences, undecided }, { mover, opponent, kind }) {
-    if (threat.verdict === "unknown") return { text: "No threat was proven in the time." };
-    if (threat.verdict !== "win") return { text: `${opponent} threatens no win by ${kind}.` };
-    const none = undecided.length ? "No defence was proven in the time." : "Nothing stops it.";
-    const answer = defences.length ? `${mover} has ${count(defences.length, "defence")}.` : none;
+  defences({ own, threat, defences, undecided }, { mover, opponent, kind }) {
+    const first = own.verdict === "win" ? `${mover} wins, and needs no defence: ${own.line.join(" ")}. ` : "";
+    const threatText = threat.verdict === "win" ? `${opponent} threatens to win with ${threat.line.join(" ")}. ` : "";
+    if (!threatText && own.verdict !== "loss") {
+      const none = `${opponent} threatens no win by ${kind}.`;
+      return { text: first + (threat.verdict === "unknown" ? "No threat was proven in the time." : none) };
+    }
+    const none = undecided.length ? "No defence was proven in the time." : `${mover} has no defence.`;
+    const win = kind === "fours" ? "win by fours" : "win";
+    const some = `${mover} has ${count(defences.length, "defence")}, against which no ${win} was found.`;
+    const other = defences.length + undecided.length ? " other" : "";
     return {
-      text: `${opponent} threatens to win with ${threat.line.join(" ")}. ${answer}`,
+      text: first + threatText + (defences.length ? some : none),
+      note: `Play any${other} move to see how it loses.`,
       moves: defences,
       undecided,
+      othersLose: true,
     };
   },
 };
@@ -75,14 +89,30 @@ async function solve(goal) {
     stop();
     draw();
   });
-  fill(byId("finding"), html("p", { class: "busy" }, "Solving… ", giveUp));
-  const answer = await search({ do: "solve", ...locate(tree, node), ...options }).catch((error) => {
+  const status = html("span", {}, "Solving… ");
+  /** @param {any} answer */
+  const keep = (answer) => findings.set(node, { ...WORDINGS[goal](answer, terms), rule: tree.rule });
+  // Each defence takes the whole time, so the list is shown as it grows, and outlasts a stop.
+  /** @param {{so_far: any, waiting: number}} progress */
+  const onProgress = ({ so_far, waiting }) => {
+    keep(so_far);
+    status.textContent = `${count(waiting, "move")} left to try… `;
+    announce("view");
+  };
+  fill(byId("finding"), html("p", { class: "busy" }, status, giveUp));
+  const answer = await search({ do: "solve", ...locate(tree, node), ...options }, onProgress).catch((error) => {
     complain(error);
     draw();
   });
   if (!answer) return;
-  findings.set(node, { ...WORDINGS[goal](answer, terms), rule: tree.rule });
+  keep(answer);
   draw();
+}
+
+/** @param {string} move */
+function isRefuted(move) {
+  const { othersLose, moves = [], undecided = [] } = finding() ?? {};
+  return Boolean(othersLose) && !moves.includes(move) && !undecided.includes(move);
 }
 
 /**
@@ -146,7 +176,7 @@ function proofView({ answer, defences }, { sgf, root }) {
  * @param {Finding} found
  * @returns {Child[]}
  */
-function findingView({ text, line, moves = [], undecided = [], proof }) {
+function findingView({ text, note, line, moves = [], undecided = [], proof }) {
   const { node } = study;
   const view = line?.length ? new LineView().set(line, node).element : null;
   view?.classList.add("wraps");
@@ -154,6 +184,7 @@ function findingView({ text, line, moves = [], undecided = [], proof }) {
   return [
     html("p", {}, html("strong", {}, text), open),
     view ?? moveButtons(moves),
+    note && html("p", {}, note),
     proof && button("Try to defend", () => act(() => tryProof(proof, node)), { class: "primary" }),
   ];
 }
@@ -191,8 +222,11 @@ export const solving = {
   },
 
   async choose(move) {
+    const { node } = study;
+    const needsRefutation = !proofStep && isRefuted(move);
     await playMoves([move]);
-    await answerFromProof();
+    if (needsRefutation && study.node !== node && position.winner === null) solve("win");
+    else await answerFromProof();
   },
 
   marks() {
