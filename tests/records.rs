@@ -9,7 +9,8 @@ use common::{BRAIN, TOOL, matches, run};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const STUDY: &str = "(;FF[4]GM[4]CA[UTF-8]SZ[15];B[hh]C[Start]LB[ii:a]\n(;W[ii];B[];W[aa])\n(;W[hi]C[甲]))\n";
+const STUDY: &str =
+    "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4];B[hh]C[Start]LB[ii:a]\n(;W[ii];B[];W[aa])\n(;W[hi]C[甲]))\n";
 /// Black wins by fours, with no search to speak of.
 const WON: &str = "d8c8e8a1f8a3g6a5g7o1";
 
@@ -70,7 +71,8 @@ fn a_study_goes_to_a_library_and_back() {
     assert_eq!(folder.run("convert study.sgf -o study.lib"), quietly(""));
     assert_eq!(folder.run("convert study.lib --to sgf"), quietly(STUDY));
     assert_eq!(parts(run(TOOL, &["convert", "-", "--to", "sgf"], &folder.read("study.lib"))), quietly(STUDY));
-    let warning = "warning: study.lib: a move string cannot hold 1 variation, 2 comments, 1 label\n";
+    let warning =
+        "warning: study.lib: a move string cannot hold 1 variation, 2 comments, 1 label, the rule\n";
     assert_eq!(folder.run("convert study.lib"), (0, "h8i9passa1\n".to_owned(), warning.to_owned()));
     assert!(folder.run("convert study.lib --to sgf --ply 2").1.ends_with("(;W[ii])\n(;W[hi]C[甲]))\n"));
     assert_eq!(folder.json("review study.lib --nodes 200")["moves"][2]["move"], "pass");
@@ -120,6 +122,60 @@ fn what_is_assumed_is_said() {
     let (status, out, note) = folder.run("judge f8a1g8a3h6a5h7a7h8a9 --rule renju");
     assert!(status == 0 && out.contains("ongoing"));
     assert!(note.ends_with("move 9: h8 is a double three, but White played on, so it stands\n"), "{note}");
+}
+
+#[test]
+fn an_ambiguous_position_is_said_to_be_read_one_way() {
+    let folder = Folder::with(&[]);
+    let (_, out, note) = folder.run("convert 7,7");
+    assert!(out == "o15\n" && note.ends_with("7,7 is o15; the protocol's 7,7 is h8\n"), "{note}");
+    let note = "note: h8i9 j7: read as 2 games; to give one, put it in quotes\n";
+    assert_eq!(folder.run("convert h8i9 j7"), (0, "h8i9\nj7\n".to_owned(), note.to_owned()));
+    assert_eq!(folder.run("convert h8i9 h8h9"), quietly("h8i9\nh8h9\n"));
+}
+
+#[test]
+fn a_long_position_is_whole_in_json_and_cut_at_a_move_in_text() {
+    let moves: String =
+        (10..16).flat_map(|row| ["a", "e", "i", "m"].map(|column| format!("{column}{row}"))).collect();
+    let moves = format!("h8{moves}")
+        .replace("a12", "b12")
+        .replace("e12", "f12")
+        .replace("i12", "j12")
+        .replace("m12", "n12");
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.json(&format!("judge {moves}"))["input"], moves);
+    assert!(folder.run(&format!("judge {moves}")).1.starts_with(&format!("{}…: ", &moves[..59])));
+}
+
+#[test]
+fn several_files_become_one() {
+    let folder =
+        Folder::with(&[("a.psq", b"Piskvorky 15x15\n8,8,0\n"), ("b.psq", b"Piskvorky 15x15\n1,1,0\n")]);
+    for _ in 0..2 {
+        assert_eq!(folder.run("convert a.psq b.psq -o both.sgf"), quietly(""));
+        assert_eq!(folder.run("convert both.sgf"), quietly("h8\na1\n"));
+    }
+}
+
+#[test]
+fn a_library_is_renju_unless_told_otherwise() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.run("convert f8a1g8a3h6a5h7a7 -o a.lib"), quietly(""));
+    assert_eq!(folder.json("judge a.lib")["forbidden"], json!(["h8"]));
+    assert_eq!(folder.json("judge a.lib --rule standard")["rule"], "standard");
+}
+
+#[test]
+fn a_diagram_or_a_link_can_be_piped_or_pasted() {
+    for (moves, size) in
+        [("f8a1g8a3h6a5h7a7", "15"), ("f8a1g8a3h6a5h7a7h8", "15"), ("", "20"), ("a1v9c3", "22x9")]
+    {
+        let diagram = common::tool(&["show", moves, "--rule", "renju", "--size", size]);
+        assert_eq!(parts(run(TOOL, &["show", "-"], diagram.as_bytes())), quietly(&diagram));
+        assert_eq!(common::tool(&["show", &diagram]), diagram);
+    }
+    assert_eq!(Folder::with(&[]).run("convert renjuportal.com/board?mvs=7786").1, "h8i9\n");
 }
 
 #[test]
@@ -199,6 +255,11 @@ fn standard_output_by_name_adds_to_a_log() {
 fn control_characters_do_not_reach_a_terminal() {
     let folder = Folder::with(&[("a\x1b[2J.sgf", "(;CA[UTF-8]PB[\u{9b}\x07];B[hh])".as_bytes())]);
     assert!(folder.run("judge a\x1b[2J.sgf").1.starts_with(r"a\u{1b}[2J.sgf: ongoing"));
+    let (_, piped, warning) = folder.run("convert a\x1b[2J.sgf --to sgf");
+    assert!(piped.contains("PB[\u{FFFD}\u{FFFD}]") && warning.contains("control characters"), "{piped}");
+    let file = fs::File::create(folder.0.path().join("kept")).unwrap();
+    assert!(folder.command("convert a\x1b[2J.sgf --to sgf").stdout(file).status().unwrap().success());
+    assert!(String::from_utf8(folder.read("kept")).unwrap().contains("PB[\u{9b}\x07]"));
     assert!(folder.run("judge b\x07.sgf").2.starts_with(r"error: b\u{7}.sgf: "));
     assert!(folder.run("review a\x1b[2J.sgf --nodes 100 --json").1.contains(r#""black":"\u009b\u0007""#));
 }

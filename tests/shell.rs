@@ -39,10 +39,11 @@ fn a_batch_reports_bad_inputs_and_goes_on() {
         .split_inclusive(|&byte| byte == b'\n')
         .map(|line| serde_json::from_slice(line).unwrap())
         .collect();
-    assert_eq!((output.status.code(), lines.len(), &lines[3]["moves"]), (Some(1), 5, &json!(2)));
-    assert_eq!(lines[1]["error"], "stdin, line 3: move 3: h8 is occupied");
-    assert_eq!(lines[2]["error"], "stdin, line 4: the line is longer than 1 MB");
-    assert!(lines[4]["error"].as_str().unwrap().starts_with("missing.psq: "));
+    assert_eq!((output.status.code(), lines.len(), &lines[4]["moves"]), (Some(1), 6, &json!(2)));
+    assert_eq!(lines[1]["moves"], 0, "a coprocess waits for the answer to a blank line");
+    assert_eq!(lines[2]["error"], "stdin, line 3: move 3: h8 is occupied");
+    assert_eq!(lines[3]["error"], "stdin, line 4: the line is longer than 1 MB");
+    assert!(lines[5]["error"].as_str().unwrap().starts_with("missing.psq: "));
     assert!(output.stderr.is_empty());
 }
 
@@ -121,7 +122,7 @@ fn convert_keeps_the_game_and_never_harms_a_file() {
     assert_eq!(run(TOOL, &["convert", &sgf], b"").stdout, b"h8t20a1\n");
     assert!(tool_error(&["convert", &sgf, "-o", &sgf]).contains("would be overwritten"));
     assert!(tool_error(&["convert", "h8h8", "-o", &sgf]).contains("move 2"));
-    assert!(tool_error(&["convert", &psq, &psq, "-o", &sgf]).contains("takes one game"));
+    assert!(tool_error(&["convert", "-o", &sgf, &psq, &psq]).contains("takes one game"));
     assert!(tool_error(&[&["convert"], &FOUR_THREE[..]].concat()).contains("use SGF"));
     assert_eq!(fs::read_to_string(&sgf).unwrap(), written);
 }

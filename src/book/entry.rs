@@ -10,6 +10,7 @@ const LEAST_MATE: i32 = 29_500;
 pub(super) const SURE: i32 = 29_000;
 /// The label, the value, and the depth with the bound.
 pub(super) const FIXED_BYTES: usize = 5;
+pub(super) const MAX_TEXT_BYTES: usize = u16::MAX as usize - FIXED_BYTES;
 
 /// One of the two numbers is for each side: the label for the one that has just moved, the value for the other.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,9 +31,13 @@ impl Default for Entry {
 }
 
 impl Entry {
-    pub const EXACT: u8 = 3;
+    const UPPER: u8 = 1;
+    const LOWER: u8 = 2;
+    pub const EXACT: u8 = Self::UPPER | Self::LOWER;
     pub const MAX_DEPTH: i16 = i16::MAX >> 2;
     const UNDECIDED: u8 = 0xFF;
+    /// Rapfi saves nothing but the key of an entry with this label.
+    const NULL: u8 = 0;
 
     /// Any of the last fields may be absent.
     pub(super) fn from_bytes(bytes: &[u8]) -> Self {
@@ -48,13 +53,18 @@ impl Entry {
     }
 
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
-        let most = usize::from(u16::MAX) - FIXED_BYTES;
-        if self.text.len() > most {
-            return Err(BookError::TooLarge(format!("a position holds {most} bytes of text")));
+        if self.text.len() > MAX_TEXT_BYTES {
+            return Err(BookError::TextTooLong);
         }
+        let is_blank = self.text.is_empty() && self.value == 0 && self.bound == 0;
+        let label = if self.label == Self::NULL && !is_blank { Self::UNDECIDED } else { self.label };
         let depth_and_bound = self.depth << 2 | i16::from(self.bound);
-        Ok([&[self.label][..], &self.value.to_le_bytes(), &depth_and_bound.to_le_bytes(), &self.text]
-            .concat())
+        Ok([&[label][..], &self.value.to_le_bytes(), &depth_and_bound.to_le_bytes(), &self.text].concat())
+    }
+
+    /// Whether Rapfi's next save would drop the text of the entry with these bytes.
+    pub(super) fn has_unlabelled_text(bytes: &[u8]) -> bool {
+        bytes.len() > FIXED_BYTES && bytes[0] == Self::NULL
     }
 
     /// The opposite of [`Entry::worth`].
@@ -75,13 +85,15 @@ impl Entry {
         self.label.is_ascii_graphic().then(|| char::from(self.label.to_ascii_lowercase()))
     }
 
-    /// The plies to the five, the move that led here included, if the value gives them and suits the label.
+    /// The plies to the five, the move that led here included, if the label or the bound proves the value.
     pub fn mate_plies(&self) -> Option<u32> {
         let value = i32::from(self.value);
         let suits = match self.letter() {
             Some('w') => value < 0,
             Some('l') => value > 0,
-            letter => letter != Some('d'),
+            Some('d') => false,
+            // "At most a win in 9" promises nothing.
+            _ => self.bound & if value > 0 { Self::LOWER } else { Self::UPPER } != 0,
         };
         (suits && (LEAST_MATE + 1..=WIN).contains(&value.abs())).then(|| (WIN + 1 - value.abs()) as u32)
     }

@@ -1,3 +1,4 @@
+use super::entry::MAX_TEXT_BYTES;
 use crate::game::Rule;
 use crate::record::RecordError;
 
@@ -9,6 +10,8 @@ pub enum BookError {
     Damaged(String),
     #[error("too large: {0}")]
     TooLarge(String),
+    #[error("too large: a position holds {MAX_TEXT_BYTES} bytes of text")]
+    TextTooLong,
     #[error("a database holds freestyle, standard and renju, not {0}")]
     UnsupportedRule(Rule),
     #[error("a database has no key for this position: the stones are not those of moves in turn")]

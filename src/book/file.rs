@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 
-use super::Book;
+use super::entry::MAX_TEXT_BYTES;
 use super::lock::Lock;
+use super::{Book, format};
 use crate::files::{self, Kind, Output, Outputs};
+use crate::game::Game;
+use crate::record::Format;
 
 /// The most work that a kill may cost.
 pub const SAVE_INTERVAL: Duration = Duration::from_secs(180);
@@ -20,6 +24,8 @@ type Stamp = Option<(u64, Option<SystemTime>)>;
 pub struct BookFile {
     path: PathBuf,
     book: Book,
+    /// Of the text, if the user gave it.
+    encoding: Option<&'static Encoding>,
     /// When it was read or saved.
     stamp: Stamp,
     writer: Option<(Output, Lock)>,
@@ -28,18 +34,47 @@ pub struct BookFile {
 impl BookFile {
     /// Reads a database that exists. No lock is taken until it is to be written.
     pub fn open(path: &Path) -> Result<Self> {
-        let (book, stamp) = read(path).with_context(|| path.display().to_string())?;
-        Ok(Self { path: path.to_owned(), book, stamp, writer: None })
+        Self::open_as(path, None)
     }
 
-    /// The same, but with no file it is empty.
-    pub fn open_or_new(path: &Path) -> Result<Self> {
-        match fs::metadata(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Ok(Self { path: path.to_owned(), book: Book::default(), stamp: None, writer: None })
-            }
-            _ => Self::open(path),
+    /// The same, with the encoding of its text.
+    pub fn open_as(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let read = || {
+            let file = open_regular(path)?;
+            let metadata = file.metadata()?;
+            let stamp = Some((metadata.len(), metadata.modified().ok()));
+            anyhow::Ok(Self {
+                path: path.to_owned(),
+                book: Book::read(file, encoding)?,
+                encoding,
+                stamp,
+                writer: None,
+            })
+        };
+        read().with_context(|| path.display().to_string())
+    }
+
+    /// With no file it is empty.
+    pub fn open_or_new(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+        if is_missing(path) {
+            return Ok(Self {
+                path: path.to_owned(),
+                book: Book::default(),
+                encoding,
+                stamp: None,
+                writer: None,
+            });
         }
+        Self::open_as(path, encoding)
+    }
+
+    /// The memory that [`BookFile::open_or_new`] would keep, found with next to none.
+    pub fn memory_to_open(path: &Path) -> Result<u64> {
+        if is_missing(path) {
+            return Ok(0);
+        }
+        let measure = || anyhow::Ok(format::memory_to_read(open_regular(path)?)?);
+        measure().with_context(|| path.display().to_string())
     }
 
     pub fn path(&self) -> &Path {
@@ -61,7 +96,7 @@ impl BookFile {
             let lock = || Lock::take(&files::resolve(&self.path)?);
             let lock = lock().with_context(|| self.path.display().to_string())?;
             if stamp_of(&self.path) != self.stamp {
-                *self = Self::open_or_new(&self.path)?;
+                *self = Self::open_or_new(&self.path, self.encoding)?;
             }
             self.writer = Some((output, lock));
         }
@@ -73,7 +108,14 @@ impl BookFile {
         let Some((output, _)) = self.writer.as_ref().filter(|_| self.book.is_changed) else { return Ok(()) };
         // Rapfi takes no lock, and what it has saved meanwhile is worth as much as ours.
         if stamp_of(&self.path) != self.stamp {
-            self.book.merge(Self::open_or_new(&self.path)?.book())?;
+            let theirs = Self::open_or_new(&self.path, self.encoding)?.book;
+            // Its code page is a guess, so it is our text that is converted.
+            if self.book.charset.is_utf8() && !theirs.charset.is_utf8() {
+                let mut ours = theirs.emptied();
+                ours.merge(&self.book)?;
+                self.book = ours;
+            }
+            self.book.merge(&theirs)?;
         }
         output.write_with(|out| Ok(self.book.write(out)?))?;
         self.book.is_changed = false;
@@ -89,12 +131,36 @@ impl BookFile {
     }
 }
 
-fn read(path: &Path) -> Result<(Book, Stamp)> {
+impl Book {
+    /// Merges `other` in, and returns what its owner should know of that.
+    pub fn merge_file(&mut self, other: &BookFile) -> Result<Vec<String>> {
+        let overfull = self.merge(&other.book).with_context(|| other.path.display().to_string())?;
+        let cut = (overfull > 0)
+            .then(|| format!("the text of {overfull} positions is cut: one holds {MAX_TEXT_BYTES} bytes"));
+        Ok(other.book.doubt().into_iter().chain(cut).collect())
+    }
+
+    /// Writes what follows `game`. Returns the number of moves, and what is left out.
+    pub fn export_to(&self, output: &Output, game: &Game, format: Format) -> Result<(usize, Vec<String>)> {
+        let (record, unreached) = self.export(game, format)?;
+        let lost = output.write_with(|out| Ok(record.write(format, out)?))?;
+        let remarks = [
+            (!lost.is_empty()).then(|| format!("{} cannot hold {}", format.noun(), lost.join(", "))),
+            (unreached > 0)
+                .then(|| format!("{unreached} positions are left out: no line of known moves leads to them")),
+        ];
+        Ok((record.nodes().count() - 1, remarks.into_iter().flatten().collect()))
+    }
+}
+
+fn open_regular(path: &Path) -> Result<File> {
     // Opening a pipe would wait for its writer.
     ensure!(fs::metadata(path)?.is_file(), "a database must be a regular file");
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    Ok((Book::read(file, metadata.len())?, Some((metadata.len(), metadata.modified().ok()))))
+    Ok(File::open(path)?)
+}
+
+fn is_missing(path: &Path) -> bool {
+    fs::metadata(path).is_err_and(|error| error.kind() == ErrorKind::NotFound)
 }
 
 fn stamp_of(path: &Path) -> Stamp {

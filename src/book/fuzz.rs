@@ -1,17 +1,20 @@
 //! What must hold for any file at all; shared by the fuzzer and the tests.
 
+use std::io::Cursor;
+
 use super::{Book, Deletion, Selection};
 use crate::game::Game;
+use crate::record::Format;
 
 /// Reads `input` as a database, and uses it if it is one.
 ///
 /// # Panics
 /// If a save changes a record, or a query or an edit panics.
 pub fn check_book(input: &[u8]) {
-    let Ok(mut book) = Book::read(input, input.len() as u64) else { return };
+    let Ok(mut book) = Book::read(Cursor::new(input), None) else { return };
     let mut saved = Vec::new();
     book.write(&mut saved).expect("memory takes any write");
-    let again = Book::read(&saved[..], saved.len() as u64).expect("what is written can be read");
+    let again = Book::read(Cursor::new(&saved), None).expect("what is written can be read");
     assert!(book.table.iter().eq(again.table.iter()));
 
     let Some((rule, size)) = book.usual_board() else { return };
@@ -21,7 +24,7 @@ pub fn check_book(input: &[u8]) {
         assert!(entry.tag().is_ascii());
         assert!(!book.comment(&entry).contains('\0'));
     }
-    if let Ok(record) = book.export(&game) {
+    if let Ok((record, _)) = book.export(&game, Format::Lib) {
         let _ = Book::default().import(&record, rule, usize::MAX);
     }
     let count = book.count();

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::files::is_at;
+
 /// The system's lock on a file beside the database, which a save replaces. It ends with the process, however that ends.
 pub struct Lock {
     path: PathBuf,
@@ -36,15 +38,4 @@ impl Drop for Lock {
             let _ = fs::remove_file(&self.path);
         }
     }
-}
-
-#[cfg(unix)]
-fn is_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    file.metadata().is_ok_and(|held| fs::metadata(path).is_ok_and(|named| held.ino() == named.ino()))
-}
-
-#[cfg(not(unix))]
-fn is_at(_: &File, _: &Path) -> bool {
-    true
 }

@@ -1,33 +1,28 @@
 //! A database in memory: its queries and edits.
 
-use std::borrow::Cow;
-use std::io::{Read, Write};
+use std::collections::HashSet;
+use std::io::{Read, Seek, Write};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
-use super::entry::{Entry, FIXED_BYTES, a_ply_earlier, a_ply_later, is_real};
-use super::error::Result;
+use super::charset::{self, Charset};
+use super::entry::{Entry, MAX_TEXT_BYTES, a_ply_earlier, a_ply_later, is_real};
+use super::error::{BookError, Result};
 use super::format::{self, Form};
 use super::position::{HEAD_BYTES, Key, Position, RULES};
 use super::table::Table;
 use super::text;
 use crate::engine::Analysis;
 use crate::game::{Game, Point, Rule, Size};
-use crate::record::detect_encoding;
-
-/// The record that declares the encoding, without which text is in its author's code page.
-const CHARSET_KEY: [u8; HEAD_BYTES] = [0; HEAD_BYTES];
-const CHARSET_VALUE: &[u8] = b"\0\0\0\0\0charset=\"UTF-8\"";
-/// Of the texts from which a code page is guessed.
-const SAMPLE_BYTES: usize = 1 << 18;
 
 pub struct Book {
     pub(super) table: Table,
     form: Form,
-    /// The guessed code page of a file that declares none.
-    code_page: Option<&'static Encoding>,
+    pub(super) charset: Charset,
     /// Since it was read or saved.
     pub(super) is_changed: bool,
+    /// It has been changed at some time, and so has what Rapfi needs to keep it as it is.
+    is_ready_for_rapfi: bool,
 }
 
 /// A point that has an entry for its move, a board text, or both.
@@ -51,44 +46,43 @@ impl BookMove {
 
 impl Default for Book {
     fn default() -> Self {
-        Self::from_table(Table::default(), Form::default())
+        Self::from_table(Table::default(), Form::default(), None)
     }
 }
 
 impl Book {
-    pub fn read(source: impl Read, length: u64) -> Result<Self> {
-        format::read(source, length).map(|(table, form)| Self::from_table(table, form))
+    /// `encoding` is that of the text, unless the file is UTF-8 and says so.
+    pub fn read(source: impl Read + Seek, encoding: Option<&'static Encoding>) -> Result<Self> {
+        format::read(source).map(|(table, form)| Self::from_table(table, form, encoding))
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         format::write(&self.table, self.form, out)
     }
 
-    fn from_table(table: Table, form: Form) -> Self {
-        let declares_utf8 = |(key, value): (&[u8], &[u8])| {
-            key == CHARSET_KEY && text_of(value).starts_with(text_of(CHARSET_VALUE))
-        };
-        let is_utf8 = table
-            .iter()
-            .take_while(|record| record.0[0] == 0 && record.0.len() <= HEAD_BYTES)
-            .any(declares_utf8);
-        let code_page = (!is_utf8).then(|| {
-            let texts = table.iter().map(|record| text_of(record.1)).filter(|text| !text.is_ascii());
-            let mut sample = Vec::new();
-            for text in texts {
-                sample.extend(text.iter().chain(b"\n"));
-                if sample.len() > SAMPLE_BYTES {
-                    break;
-                }
-            }
-            detect_encoding(&sample)
-        });
-        Self { table, form, code_page, is_changed: false }
+    fn from_table(table: Table, form: Form, encoding: Option<&'static Encoding>) -> Self {
+        let charset = Charset::of(&table, encoding);
+        Self { table, form, charset, is_changed: false, is_ready_for_rapfi: false }
+    }
+
+    /// With no entries, but the form and the encoding of this one.
+    pub(super) fn emptied(&self) -> Self {
+        Self { form: self.form, charset: self.charset, ..Self::default() }
+    }
+
+    /// Why the text may show wrong, if it may.
+    pub fn doubt(&self) -> Option<String> {
+        self.charset.doubt()
+    }
+
+    /// The bytes that it takes in memory.
+    pub fn memory(&self) -> u64 {
+        self.table.memory()
     }
 
     /// The number of positions.
     pub fn count(&self) -> usize {
-        self.table.iter().filter(|record| record.0 != CHARSET_KEY).count()
+        self.table.iter().filter(|record| record.0 != charset::KEY).count()
     }
 
     /// The rule and the board that most entries are for.
@@ -115,42 +109,45 @@ impl Book {
     }
 
     pub fn comment(&self, entry: &Entry) -> String {
-        text::tidy(&self.decode(text::comment(&entry.text)))
+        text::tidy(&self.charset.decode(text::comment(&entry.text)))
     }
 
     /// The legal moves that are known or labelled, row by row.
     pub fn moves(&self, game: &Game) -> Vec<BookMove> {
         let Ok(position) = Position::of(game) else { return Vec::new() };
         let own = position.key().ok().and_then(|key| self.get(&key)).unwrap_or_default();
-        let texts: Vec<_> = text::board_texts(&own.text).collect();
-        let known = |point| {
-            let entry = position.key_after(point).and_then(|key| self.get(&key));
-            let places = if texts.is_empty() { Vec::new() } else { position.places_of(point) };
-            let text = places.iter().find_map(|place| texts.iter().find(|text| text.0 == *place));
-            let text = text.map(|text| self.decode(text.1).replace(char::is_control, "")).unwrap_or_default();
-            ((entry.is_some() || !text.is_empty()) && game.is_legal(point)).then_some(BookMove {
-                point,
-                entry,
-                text,
-            })
-        };
-        game.board().empty_points().filter_map(known).collect()
+        let mut moves = self.moves_among(game.board().empty_points().collect(), &position, &own);
+        moves.retain(|known| game.is_legal(known.point));
+        moves
     }
 
     /// The same, best first, and only one of those that mirror each other.
     pub fn distinct_moves(&self, game: &Game) -> Vec<BookMove> {
-        let Ok(position) = Position::of(game) else { return Vec::new() };
-        let mut keys = std::collections::HashSet::new();
-        let mut moves = self.moves(game);
-        // From the top right, where books draw their openings.
-        moves.reverse();
-        moves.retain(|known| keys.insert(position.key_after(known.point)));
-        moves.sort_by_key(|known| {
-            let is_lost = known.entry.as_ref().and_then(Entry::mover_wins) == Some(false);
-            let group = (known.letter() != Some('!'), known.letter() == Some('x'), is_lost);
-            (group, std::cmp::Reverse(known.worth()))
-        });
-        moves
+        Position::of(game).map(|position| best_first(self.moves(game), &position)).unwrap_or_default()
+    }
+
+    /// Those of the empty `points` that have an entry, and all that have a text in `own`, row by row.
+    pub(super) fn moves_among(
+        &self,
+        mut points: Vec<Point>,
+        position: &Position,
+        own: &Entry,
+    ) -> Vec<BookMove> {
+        let texts: Vec<_> = text::board_texts(&own.text).collect();
+        let labelled = texts.iter().flat_map(|text| position.points_at(text.0));
+        points.extend(labelled.filter(|&point| position.stone(point).is_none()));
+        points.sort_unstable_by_key(|point| (point.y, point.x));
+        points.dedup();
+        let known = |point| {
+            let entry = position.key_after(point).and_then(|key| self.get(&key));
+            let places = if texts.is_empty() { Vec::new() } else { position.places_of(point) };
+            let text = places.iter().find_map(|place| texts.iter().find(|text| text.0 == *place));
+            let text = text
+                .map(|text| self.charset.decode(text.1).replace(char::is_control, ""))
+                .unwrap_or_default();
+            (entry.is_some() || !text.is_empty()).then_some(BookMove { point, entry, text })
+        };
+        points.into_iter().filter_map(known).collect()
     }
 
     /// Changes the position's entry, which is made if there is none.
@@ -165,9 +162,29 @@ impl Book {
         if old.as_ref() == Some(&entry) {
             return Ok(());
         }
-        let value = entry.to_bytes()?;
+        self.set(key, Some(entry.to_bytes()?))
+    }
+
+    /// Every change goes through here. `None` deletes.
+    pub(super) fn set(&mut self, key: Key, value: Option<Vec<u8>>) -> Result<()> {
+        if !std::mem::replace(&mut self.is_ready_for_rapfi, true) {
+            self.make_ready_for_rapfi()?;
+        }
         self.is_changed = true;
-        self.table.set(key, Some(value))
+        self.table.set(key, value)
+    }
+
+    /// Rapfi converts the text of a file that declares no encoding, and drops that of an entry with no label.
+    fn make_ready_for_rapfi(&mut self) -> Result<()> {
+        let is_at_risk =
+            |&(key, value): &(&[u8], &[u8])| key != charset::KEY && Entry::has_unlabelled_text(value);
+        let at_risk = self.table.iter().filter(is_at_risk);
+        let at_risk: Vec<_> =
+            at_risk.map(|(key, value)| (Key(key.to_vec()), Entry::from_bytes(value))).collect();
+        for (key, entry) in at_risk {
+            self.table.set(key, Some(entry.to_bytes()?))?;
+        }
+        self.charset.declare_in(&mut self.table)
     }
 
     /// False if there was no entry.
@@ -175,39 +192,43 @@ impl Book {
         let key = Position::of(game)?.key()?;
         let is_there = self.table.get(&key).is_some();
         if is_there {
-            self.is_changed = true;
-            self.table.set(key, None)?;
+            self.set(key, None)?;
         }
         Ok(is_there)
     }
 
     pub fn set_comment(&mut self, game: &Game, comment: &str) -> Result<()> {
-        self.replace_comment(Position::of(game)?.key()?, &text::tidy(comment))
-    }
-
-    fn replace_comment(&mut self, key: Key, comment: &str) -> Result<()> {
+        let key = Position::of(game)?.key()?;
+        let comment = text::tidy(comment);
         // The GUI sends a comment back unchanged, and its bytes may be more than we could decode.
         if self.get(&key).map(|entry| self.comment(&entry)).unwrap_or_default() == comment {
             return Ok(());
         }
-        self.make_room_for(comment)?;
-        self.update(key, |entry| entry.text = text::with_comment(&entry.text, comment.as_bytes()))
+        let bytes = self.charset.encode(&comment);
+        self.update(key, |entry| entry.text = text::with_comment(&entry.text, &bytes))
     }
 
-    /// Puts `comment` below the one that is there, unless that holds it already.
-    pub(super) fn add_comment(&mut self, key: Key, comment: &str) -> Result<()> {
+    /// Puts `comment` below the one that is there, unless that holds it already. False if only its start fits.
+    pub(super) fn add_comment(&mut self, key: Key, comment: &str) -> Result<bool> {
         let comment = text::tidy(comment);
-        let old = self.get(&key).map(|entry| self.comment(&entry)).unwrap_or_default();
-        if comment.is_empty() || format!("\n{old}\n").contains(&format!("\n{comment}\n")) {
-            return Ok(());
+        let old = self.get(&key).unwrap_or_default();
+        if comment.is_empty() || format!("\n{}\n", self.comment(&old)).contains(&format!("\n{comment}\n")) {
+            return Ok(true);
         }
-        self.make_room_for(&comment)?;
-        self.update(key, |entry| {
-            let kept = text::comment(&entry.text);
-            let kept = kept.strip_suffix(b"\0").unwrap_or(kept);
-            let gap = if kept.is_empty() { &b""[..] } else { b"\n" };
-            entry.text = text::with_comment(&entry.text, &[kept, gap, comment.as_bytes()].concat());
-        })
+        let kept = text::comment(&old.text);
+        let kept = kept.strip_suffix(b"\0").unwrap_or(kept);
+        let gap = if kept.is_empty() { &b""[..] } else { b"\n" };
+        let mut start = comment.as_str();
+        while !start.is_empty() {
+            let text = text::with_comment(&old.text, &[kept, gap, &self.charset.encode(start)].concat());
+            if text.len() <= MAX_TEXT_BYTES {
+                self.update(key, |entry| entry.text = text)?;
+                break;
+            }
+            let end = start.len().saturating_sub(text.len() - MAX_TEXT_BYTES);
+            start = (0..=end).rev().find_map(|end| start.get(..end)).unwrap_or_default();
+        }
+        Ok(start.len() == comment.len())
     }
 
     /// Labels a point, and those that mirror it. Empty text removes the label.
@@ -224,8 +245,16 @@ impl Book {
         if (is_taken && !replaces) || (!is_taken && label.is_empty()) {
             return Ok(());
         }
-        self.make_room_for(&label)?;
-        self.update(key, |entry| entry.text = text::with_board_text(&entry.text, places, label.as_bytes()))
+        let bytes = self.charset.encode(&label);
+        self.update(key, |entry| entry.text = text::with_board_text(&entry.text, places, &bytes))
+    }
+
+    /// Labels a point that has no text yet. False if there is no room.
+    pub(super) fn add_label(&mut self, key: Key, places: &[Point], label: &str) -> Result<bool> {
+        match self.label(key, places, label, false) {
+            Err(BookError::TextTooLong) => Ok(false),
+            result => result.map(|()| true),
+        }
     }
 
     /// Keeps the scores of a search's lines, and the position's own if no playable move was left out.
@@ -248,58 +277,48 @@ impl Book {
     }
 
     /// Takes from `other` every entry, better result, comment and label that this one lacks.
-    pub fn merge(&mut self, other: &Self) -> Result<()> {
-        for (key, value) in other.table.iter().filter(|record| record.0 != CHARSET_KEY) {
+    /// Returns the number of positions whose texts did not fit whole.
+    pub fn merge(&mut self, other: &Self) -> Result<usize> {
+        let mut overfull = 0;
+        for (key, value) in other.table.iter().filter(|record| record.0 != charset::KEY) {
             let key = Key(key.to_vec());
             let theirs = Entry::from_bytes(value);
-            if self.table.get(&key).is_none() {
-                let text = other.decode(&theirs.text);
-                self.make_room_for(&text)?;
-                self.is_changed = true;
-                self.table.set(key, Some(as_utf8(value, other.code_page).into_owned()))?;
+            if self.table.get(&key).is_some() {
+                self.update(key.clone(), |entry| entry.learn_from(&theirs))?;
+            } else if theirs.text.is_empty() {
+                self.set(key.clone(), Some(value.to_vec()))?;
+            } else if theirs.text.is_ascii() || self.charset.encoding() == other.charset.encoding() {
+                self.set(key, Some(theirs.to_bytes()?))?;
                 continue;
+            } else {
+                self.set(key.clone(), Some(Entry { text: Vec::new(), ..theirs }.to_bytes()?))?;
             }
-            self.update(key.clone(), |entry| entry.learn_from(&theirs))?;
+            let mut fits = true;
             for (place, label) in text::board_texts(&theirs.text) {
-                self.label(key.clone(), &[place], &other.decode(label), false)?;
+                fits &= self.add_label(key.clone(), &[place], &other.charset.decode(label))?;
             }
             if !theirs.text.is_empty() {
-                self.add_comment(key, &other.comment(&theirs))?;
+                fits &= self.add_comment(key, &other.comment(&theirs))?;
             }
+            overfull += usize::from(!fits);
         }
-        Ok(())
-    }
-
-    fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        self.code_page.unwrap_or(UTF_8).decode_without_bom_handling(bytes).0
-    }
-
-    /// A code page is only a guess, so a file stays in its own until text beyond ASCII is added to it.
-    fn make_room_for(&mut self, text: &str) -> Result<()> {
-        if text.is_ascii() || self.code_page.is_none() {
-            return Ok(());
-        }
-        let charset = (&CHARSET_KEY[..], Cow::Borrowed(CHARSET_VALUE));
-        let records = self.table.iter().map(|(key, value)| (key, as_utf8(value, self.code_page)));
-        self.table = Table::parse(Table::pack([charset].into_iter().chain(records))?)?;
-        self.code_page = None;
-        self.is_changed = true;
-        Ok(())
+        Ok(overfull)
     }
 }
 
-fn text_of(value: &[u8]) -> &[u8] {
-    value.get(FIXED_BYTES..).unwrap_or_default()
-}
-
-/// A text that is not valid in the code page, or would grow too long, keeps its bytes.
-fn as_utf8<'a>(value: &'a [u8], code_page: Option<&'static Encoding>) -> Cow<'a, [u8]> {
-    let decode =
-        |page: &'static Encoding| page.decode_without_bom_handling_and_without_replacement(text_of(value));
-    match code_page.and_then(decode) {
-        Some(Cow::Owned(text)) if FIXED_BYTES + text.len() <= u16::MAX.into() => {
-            Cow::Owned([&value[..FIXED_BYTES.min(value.len())], text.as_bytes()].concat())
-        }
-        _ => Cow::Borrowed(value),
+/// Sorts `moves`, and keeps one of those that mirror each other.
+pub(super) fn best_first(mut moves: Vec<BookMove>, position: &Position) -> Vec<BookMove> {
+    if moves.len() < 2 {
+        return moves;
     }
+    let mut keys = HashSet::new();
+    // From the top right, where books draw their openings.
+    moves.reverse();
+    moves.retain(|known| keys.insert(position.key_after(known.point)));
+    moves.sort_by_key(|known| {
+        let is_lost = known.entry.as_ref().and_then(Entry::mover_wins) == Some(false);
+        let group = (known.letter() != Some('!'), known.letter() == Some('x'), is_lost);
+        (group, std::cmp::Reverse(known.worth()))
+    });
+    moves
 }

@@ -3,6 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::error::Result;
+use super::links::Links;
+use super::model::best_first;
 use super::position::Position;
 use super::{Book, Entry};
 use crate::game::Game;
@@ -15,6 +17,9 @@ pub enum Selection {
     Losses,
     WinsAndLosses,
     Others,
+    /// Wins, losses and draws.
+    Decided,
+    Undecided,
     /// Wins and losses with no count of plies.
     Uncounted,
     /// Wins and losses of this many plies at most.
@@ -37,6 +42,8 @@ impl Selection {
             Self::Losses => entry.letter() == Some('l'),
             Self::WinsAndLosses => is_result,
             Self::Others => !is_result,
+            Self::Decided => is_result || entry.letter() == Some('d'),
+            Self::Undecided => !Self::Decided.takes(entry),
             Self::Uncounted => is_result && entry.mate_plies().is_none(),
             Self::Within(most) => is_result && entry.mate_plies().is_some_and(|plies| plies <= most),
         }
@@ -47,40 +54,37 @@ impl Book {
     /// Deletes the selected moves with all that follows them, except what another line still leads to.
     /// Returns how many entries went.
     pub fn prune(&mut self, game: &Game, deletion: Deletion) -> Result<usize> {
+        let root = Position::of(game)?;
+        let links = Links::new(&self.table, &root);
         let mut deleted = 0;
         let mut visited = HashSet::new();
         // Breadth first, so that a position's parents have all gone before it is asked for them.
-        let mut queue = VecDeque::from([(Vec::new(), deletion.selection)]);
-        while let Some((line, selection)) = queue.pop_front() {
-            let mut parent = game.clone();
-            let is_legal = line.iter().all(|&point| parent.play(point).is_ok());
-            let parent_key = Position::of(&parent)?.key()?;
-            for known in self.distinct_moves(&parent).into_iter().filter(|_| is_legal) {
-                let mut child = parent.clone();
-                let Ok(position) = child.play(known.point).map(|()| Position::of(&child)) else { continue };
-                let position = position?;
+        let mut queue = VecDeque::from([(root.key()?, deletion.selection, false)]);
+        while let Some((parent_key, selection, is_deleted)) = queue.pop_front() {
+            let parent = root.of_key(&parent_key);
+            let own = if is_deleted { None } else { self.get(&parent_key) };
+            let no_texts = Entry::default();
+            let moves = self.moves_among(links.moves(&parent), &parent, own.as_ref().unwrap_or(&no_texts));
+            for known in best_first(moves, &parent) {
+                let child = parent.after(known.point.into());
+                let key = child.key()?;
                 let is_selected =
                     known.entry.as_ref().map_or(selection == Selection::All, |entry| selection.takes(entry));
-                let has_other_parent = || {
-                    let stones = child.stones().filter(|stone| stone.1 == parent.to_move());
-                    let mut keys = stones.filter_map(|stone| position.key_before(stone.0));
-                    keys.any(|key| key != parent_key && self.table.get(&key).is_some())
-                };
-                let longer = [&line[..], &[known.point]].concat();
-                if is_selected && !has_other_parent() {
-                    if self.table.get(&parent_key).is_some() {
-                        self.set_board_text(&parent, known.point, "")?;
+                if is_selected && !links.has_other_parent(&self.table, &child, known.point) {
+                    if own.is_some() {
+                        self.label(parent_key.clone(), &parent.places_of(known.point), "", true)?;
                     }
-                    if self.remove(&child)? {
+                    if known.entry.is_some() {
+                        self.set(key.clone(), None)?;
                         deleted += 1;
-                        queue.push_back((longer, Selection::All));
+                        queue.push_back((key, Selection::All, true));
                     }
                 } else if !is_selected
                     && deletion.is_recursive
                     && known.entry.is_some()
-                    && visited.insert(position.key()?)
+                    && visited.insert(key.clone())
                 {
-                    queue.push_back((longer, selection));
+                    queue.push_back((key, selection, false));
                 }
             }
         }

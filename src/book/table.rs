@@ -10,6 +10,8 @@ pub const MAX_BYTES: u64 = 4_000_000_000;
 const COUNT_BYTES: usize = 4;
 /// A change takes several times the room of a packed record, so many are packed too.
 const MOST_LOOSE: usize = 250_000;
+/// The room of a change in the map, beyond its bytes.
+const LOOSE_BYTES: usize = 128;
 
 #[derive(Default)]
 pub struct Table {
@@ -18,6 +20,8 @@ pub struct Table {
     starts: Vec<u32>,
     /// `None` for a deleted record.
     changes: BTreeMap<Key, Option<Vec<u8>>>,
+    /// The room that they take.
+    changed_bytes: usize,
 }
 
 impl Table {
@@ -29,13 +33,14 @@ impl Table {
         };
         let count = u32::from_le_bytes(count);
         let mut starts = Vec::new();
+        // No record that has a key is shorter than its two lengths.
+        starts.try_reserve_exact((count as usize).min(bytes.len() / 4)).map_err(std::io::Error::from)?;
         let mut at = COUNT_BYTES;
         for number in 1..=count {
             let Some((key, _, end)) = record_at(&bytes, at) else {
                 return damaged(format!("it ends in record {number} of {count}"));
             };
             if !key.is_empty() {
-                starts.try_reserve(1).map_err(std::io::Error::from)?;
                 starts.push(at as u32);
             }
             at = end;
@@ -45,7 +50,7 @@ impl Table {
         }
         let order = |a: &u32, b: &u32| compare(record(&bytes, *a).0, record(&bytes, *b).0).then(a.cmp(b));
         starts.sort_unstable_by(order);
-        Ok(Self { bytes, starts, changes: BTreeMap::new() })
+        Ok(Self { bytes, starts, ..Self::default() })
     }
 
     /// The content of a file that holds `records`.
@@ -79,11 +84,22 @@ impl Table {
 
     /// `None` deletes.
     pub fn set(&mut self, key: Key, value: Option<Vec<u8>>) -> Result<()> {
-        self.changes.insert(key, value);
+        let room = |value: &Option<Vec<u8>>| LOOSE_BYTES + value.as_ref().map_or(0, Vec::len);
+        self.changed_bytes += room(&value);
+        self.changed_bytes -= self.changes.insert(key, value).as_ref().map_or(0, room);
         if self.changes.len() > MOST_LOOSE.max(self.starts.len() / 8) {
             *self = Self::parse(Self::pack(self.iter())?)?;
         }
         Ok(())
+    }
+
+    pub fn memory(&self) -> u64 {
+        Self::memory_for(self.bytes.len() as u64, self.starts.len() as u64) + self.changed_bytes as u64
+    }
+
+    /// What a file's content of that length and count takes once it is parsed.
+    pub fn memory_for(length: u64, count: u64) -> u64 {
+        length + count * size_of::<u32>() as u64
     }
 
     /// Every key and value, in order.

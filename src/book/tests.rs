@@ -7,32 +7,32 @@ use crate::engine::{AnalysisOptions, Engine, Limits, Score};
 use crate::game::{Game, Point, Rule, Size, Symmetry, parse_moves};
 use crate::record::{Format, Record};
 
-fn game(moves: &str) -> Game {
+pub fn game(moves: &str) -> Game {
     Game::from_moves(Rule::Renju, Size::default(), &parse_moves(moves).unwrap()).unwrap()
 }
 
-fn key(game: &Game) -> Key {
+pub fn key(game: &Game) -> Key {
     Position::of(game).unwrap().key().unwrap()
 }
 
-fn read(bytes: &[u8]) -> Result<Book, BookError> {
-    Book::read(bytes, bytes.len() as u64)
+pub fn read(bytes: &[u8]) -> Result<Book, BookError> {
+    Book::read(std::io::Cursor::new(bytes), None)
 }
 
-fn saved(book: &Book) -> Vec<u8> {
+pub fn saved(book: &Book) -> Vec<u8> {
     let mut bytes = Vec::new();
     book.write(&mut bytes).unwrap();
     bytes
 }
 
-fn imported(sgf: &str) -> Book {
+pub fn imported(sgf: &str) -> Book {
     let mut book = Book::default();
-    assert_eq!(book.import(&sgf.parse::<Record>().unwrap(), Rule::Renju, usize::MAX).unwrap(), 0);
+    assert_eq!(book.import(&sgf.parse::<Record>().unwrap(), Rule::Renju, usize::MAX).unwrap(), [""; 0]);
     book
 }
 
 /// Each move with its tag and its board text.
-fn listed(book: &Book, moves: &str) -> Vec<String> {
+pub fn listed(book: &Book, moves: &str) -> Vec<String> {
     let describe = |known: BookMove| {
         format!("{} {} {}", known.point, known.entry.map_or("-".into(), |entry| entry.tag()), known.text)
     };
@@ -118,7 +118,7 @@ fn an_export_imports_to_the_same_and_a_second_import_changes_nothing() {
     assert_eq!(saved(&book), before);
     for format in [Format::Sgf, Format::Lib] {
         let mut bytes = Vec::new();
-        book.export(&game("")).unwrap().write(format, &mut bytes).unwrap();
+        book.export(&game(""), format).unwrap().0.write(format, &mut bytes).unwrap();
         let record = crate::record::Reader::new().read(&bytes[..]).only().unwrap();
         let mut copy = Book::default();
         copy.import(&record, Rule::Renju, usize::MAX).unwrap();
@@ -164,7 +164,7 @@ fn a_merge_keeps_both_comments() {
 }
 
 #[test]
-fn what_is_not_understood_survives_and_a_code_page_lasts_until_it_must_go() {
+fn what_is_not_understood_survives_and_so_does_a_code_page() {
     let legacy = encoding_rs::GBK.encode("@BTXT@66甲\0\x08黑棋必胜，白棋没有防守的办法\x08第二行").0;
     let records: [(&[u8], Vec<u8>); 5] = [
         (&key(&game("h8")).0, [&[0xFF, 0, 0, 0, 0][..], &legacy].concat()),
@@ -180,7 +180,7 @@ fn what_is_not_understood_survives_and_a_code_page_lasts_until_it_must_go() {
     book.set_comment(&game("h8 h9"), "plain").unwrap();
     assert!((0..5).all(|at| holds(&book, at)));
     book.set_comment(&game("h8 h9"), "@BTXT@ ü").unwrap();
-    assert!(!holds(&book, 0) && (1..5).all(|at| holds(&book, at)));
+    assert!((0..5).all(|at| holds(&book, at)));
 
     let book = read(&saved(&book)).unwrap();
     let comment = |moves| book.comment(&book.entry(&game(moves)).unwrap());
@@ -196,6 +196,23 @@ fn a_file_keeps_its_form() {
     for file in [compressed, plain] {
         assert_eq!(saved(&read(&file).unwrap()), file);
     }
+}
+
+#[test]
+fn a_file_may_have_several_frames() {
+    let plain = Table::pack(imported(STUDY).table.iter()).unwrap();
+    let frame = |bytes: &[u8]| {
+        let mut encoder = lz4_flex::frame::FrameEncoder::new(Vec::new());
+        std::io::Write::write_all(&mut encoder, bytes).unwrap();
+        encoder.finish().unwrap()
+    };
+    let skippable = b"\x50\x2A\x4D\x18\x02\0\0\0ab".to_vec();
+    let file =
+        [frame(&plain[..2]), frame(&[]), frame(&plain[2..50]), skippable, frame(&plain[50..])].concat();
+    let book = read(&file).unwrap();
+    assert_eq!(saved(&book), saved(&imported(STUDY)));
+    assert_eq!(format::memory_to_read(std::io::Cursor::new(&file)).unwrap(), book.memory());
+    assert!(read(&[&file[..], b"junk"].concat()).is_err());
 }
 
 #[test]
@@ -243,6 +260,14 @@ fn pruning_spares_what_another_line_leads_to() {
     assert_eq!(pruned("h8", Selection::Wins, false), 0);
     assert_eq!(pruned("h8", Selection::Within(7), true), 2);
     assert_eq!(pruned("h8", Selection::Within(6), true), 0);
+
+    let left = |selection| {
+        let mut book = imported("(;B[hh]LB[hi:W*][hj:D][hk:v5])");
+        book.prune(&game("h8"), Deletion { selection, is_recursive: false }).unwrap();
+        book.distinct_moves(&game("h8")).iter().map(BookMove::letter).collect::<Vec<_>>()
+    };
+    assert_eq!(left(Selection::Decided), [None]);
+    assert_eq!(left(Selection::Undecided), [Some('w'), Some('d')]);
 }
 
 #[test]
@@ -305,8 +330,8 @@ fn growth_ends_at_a_proof_for_either_side() {
 fn one_program_writes_at_a_time_and_no_saved_entry_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.db");
-    let mut first = BookFile::open_or_new(&path).unwrap();
-    let mut second = BookFile::open_or_new(&path).unwrap();
+    let mut first = BookFile::open_or_new(&path, None).unwrap();
+    let mut second = BookFile::open_or_new(&path, None).unwrap();
     first.book_mut().unwrap().set_comment(&game("h8"), "first").unwrap();
     let refusal = format!("{:#}", second.book_mut().err().unwrap());
     assert!(refusal.ends_with("a.db: another program is writing to it"), "{refusal}");

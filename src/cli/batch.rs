@@ -54,7 +54,7 @@ impl Format {
         mut answer: impl FnMut(&str, Record) -> Result<Answer<J>>,
     ) -> Result<()> {
         let mut is_all_good = true;
-        inputs.for_each_of(single, &mut |name, record| {
+        inputs.with_whole_names(self.json).for_each_of(single, &mut |name, record| {
             is_all_good &= self.print(name, record.and_then(|record| answer(name, record)), out)?;
             Ok(())
         })?;

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use super::options::EngineOptions;
-use crate::book::BookFile;
 use crate::protocol;
 
 /// A Gomoku and Renju engine. It reads Gomocup commands on stdin and answers on stdout.
@@ -32,7 +31,7 @@ pub fn brain_main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
     let args = Args::parse();
     let serve = || {
-        let book = args.book.as_deref().map(BookFile::open).transpose()?;
+        let book = args.book.as_deref().map(protocol::Store::with_file).transpose()?;
         Ok(protocol::serve(args.engine.factory()?(), book, io::stdin(), io::stdout())?)
     };
     super::exit_code(serve())

@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
@@ -66,7 +66,7 @@ impl Args {
         let is_for_reading = self.format.json || io::stdout().is_terminal();
         if !is_for_reading {
             let single = (format == Format::Lib).then_some("--to lib");
-            return self.write_each(format, single, out).1;
+            return self.write_each(format, single, Path::new("/dev/stdout").is_file(), out).1;
         }
         ensure!(format != Format::Lib, "a .lib file is not text; give --output");
         self.format.answer_records(&self.inputs, None, out, |name, record| {
@@ -85,8 +85,13 @@ impl Args {
             warn(&name, "that format is only read, so this will be a move string");
         }
         // From `-o *.sgf` the shell makes an output and many inputs, and the first game would be gone.
-        let takes_many = self.inputs.is_one_argument() && matches!(format, Format::Moves | Format::Sgf);
-        output.write_with(|out| match self.write_each(format, (!takes_many).then_some("--output"), out) {
+        let single = if matches!(format, Format::Moves | Format::Sgf) {
+            (path.is_file() && self.inputs.go_on_after(path))
+                .then_some("an --output that exists, with inputs just after it,")
+        } else {
+            Some("--output")
+        };
+        output.write_with(|out| match self.write_each(format, single, output.is_file(), out) {
             // A few bad games do not cost a database the rest.
             (1.., Err(error)) if error.is::<Reported>() => Ok(Err(error)),
             (_, result) => result.map(Ok),
@@ -94,11 +99,18 @@ impl Args {
     }
 
     /// Also says how many were written.
-    fn write_each(&self, format: Format, single: Option<&str>, out: &mut dyn Write) -> (u64, Result<()>) {
+    fn write_each(
+        &self,
+        format: Format,
+        single: Option<&str>,
+        is_file: bool,
+        out: &mut dyn Write,
+    ) -> (u64, Result<()>) {
         let mut written = 0;
         let mut is_all_good = true;
         let mut visit = |name: &str, record: Result<Record>| {
-            match record.map(|record| self.write(name, record, format, out)) {
+            let write = if is_file || format == Format::Lib { Self::write } else { Self::write_plain };
+            match record.map(|record| write(self, name, record, format, out)) {
                 Ok(Ok(())) => written += 1,
                 // It is the output that failed, and no later game will fare better.
                 Ok(Err(error)) if error.is::<io::Error>() => return Err(error),
@@ -111,6 +123,19 @@ impl Args {
         };
         let result = self.inputs.for_each_of(single, &mut visit);
         (written, result.and_then(|()| if is_all_good { Ok(()) } else { Err(Reported.into()) }))
+    }
+
+    /// A pipe may end at a terminal, which control characters would drive.
+    fn write_plain(&self, name: &str, record: Record, format: Format, out: &mut dyn Write) -> Result<()> {
+        let mut bytes = Vec::new();
+        self.write(name, record, format, &mut bytes)?;
+        let text = String::from_utf8(bytes)?;
+        let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+        if !text.contains(is_unsafe) {
+            return Ok(out.write_all(text.as_bytes())?);
+        }
+        warn(name, "control characters are written as \u{FFFD}; only a file gets them as they are");
+        Ok(out.write_all(text.replace(is_unsafe, "\u{FFFD}").as_bytes())?)
     }
 
     fn write(&self, name: &str, mut record: Record, format: Format, out: &mut dyn Write) -> Result<()> {

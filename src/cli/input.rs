@@ -1,16 +1,17 @@
 //! The positions that a subcommand is given, as records and as games.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::messages::note;
 use super::sources::{self, Setting, Visit};
+use crate::book::Book;
 use crate::game::{Color, Game, Outcome, Rule, parse_moves};
 use crate::record::{Fouls, Record, RecordError};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Inputs {
     /// A move string such as h8i9j7; game files or folders; or - for one position on each line of stdin
     #[arg(value_name = "INPUT", required_unless_present_any = ["black", "white"], conflicts_with_all = ["black", "white", "to_move"])]
@@ -57,6 +58,17 @@ impl Inputs {
         self.setting.visits_every_line = true;
     }
 
+    /// What states no rule or size then has those of `book`, on which alone it is of use.
+    pub fn follow(&mut self, book: Option<&Book>) {
+        self.setting.usual_board = book.and_then(Book::usual_board);
+    }
+
+    pub fn with_whole_names(&self, is_wanted: bool) -> Self {
+        let mut inputs = self.clone();
+        inputs.setting.keeps_whole_names = is_wanted;
+        inputs
+    }
+
     fn for_each(&self, visit: Visit) -> Result<()> {
         if self.sources.is_empty() {
             return visit("the composed position", self.composed());
@@ -80,8 +92,11 @@ impl Inputs {
         visit(&name, record)
     }
 
-    pub fn is_one_argument(&self) -> bool {
-        self.sources.len() <= 1
+    /// Whether there are several, and one stands just after `path` on the command line.
+    pub fn go_on_after(&self, path: &Path) -> bool {
+        let arguments: Vec<_> = std::env::args_os().collect();
+        self.sources.len() > 1
+            && arguments.windows(2).any(|pair| pair[0] == path && self.sources.contains(&pair[1]))
     }
 
     /// The files that no output may replace.
@@ -129,6 +144,6 @@ impl Inputs {
         let has_more_black = 2 * stones.iter().filter(|stone| stone.1 == Color::Black).count() > stones.len();
         let by_count = if has_more_black { Color::White } else { Color::Black };
         let to_move = self.to_move.as_deref().map(str::parse).transpose()?.unwrap_or(by_count);
-        Ok(Record::composed(self.setting.rule, self.setting.size.unwrap_or_default(), stones, Some(to_move))?)
+        self.setting.composed(stones, Some(to_move))
     }
 }

@@ -20,7 +20,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
+    pub fn run(mut self, out: &mut impl Write) -> Result<()> {
+        self.inputs.answer_every_line();
         self.format.answer_all(&self.inputs, None, out, |name, input| Ok(judge(name, &input)))
     }
 }

@@ -72,9 +72,11 @@ impl Args {
         let has_keys = io::stdin().is_terminal() || self.sources.iter().any(|source| source == "-");
         let mut inputs = Inputs::new(self.sources, self.setting, self.ply, stones, self.to_move);
         inputs.fouls = Fouls::StandUnlessLast;
+        let book = self.book.open()?;
+        // An opening rule brings a rule of its own.
+        inputs.follow(book.as_ref().filter(|_| self.opening_rule.is_none()));
         let (name, Input { game, record }) = only_input(&inputs, self.opening_rule)?;
         let opening = super::opening::leading_to(&game, &record, self.opening_rule).context(name)?;
-        let book = self.book.open()?;
         book.iter().for_each(|book| note_other_board("--book", book, &game));
         let later = later_moves(&record, &game);
         let session = Session::new(game, players, self.level).with_opening(opening).followed_by(later);

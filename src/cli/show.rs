@@ -28,6 +28,9 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::StandUnlessLast;
+        if self.output.is_none() {
+            self.inputs.answer_every_line();
+        }
         let check = |path| Outputs::new(self.inputs.paths()).check(path, Kind::Report);
         let output = self.output.as_deref().map(check).transpose()?;
         let extension = self.output.as_ref().and_then(|path| path.extension());

@@ -11,14 +11,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::messages::note;
 use crate::files::{self, Kind};
-use crate::game::{Move, Rule, Size};
-use crate::record::{Reader, Record, RecordError};
+use crate::game::{Color, Move, Point, Rule, Size};
+use crate::record::{self, Reader, Record, RecordError};
 
+const NAME_CHARS: usize = 60;
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// More than the reader takes of a file, so that it reports the limit itself.
 const MAX_LOOKAHEAD_BYTES: u64 = 210_000_000;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Setting {
     /// freestyle, standard, renju, caro (Gomocup's 9) or caro6 (its 8) [default: the file's, or freestyle]
     #[arg(long)]
@@ -28,10 +29,16 @@ pub struct Setting {
     pub size: Option<Size>,
     /// Of the text in files, such as gbk, big5 or windows-1251 [default: detected]
     #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
-    encoding: Option<&'static Encoding>,
+    pub encoding: Option<&'static Encoding>,
     /// A coprocess would wait for ever for the reply to a line that was skipped.
     #[arg(skip)]
     pub visits_every_line: bool,
+    /// A position that is typed is its own name. A person needs only its start, and a program all of it.
+    #[arg(skip)]
+    pub keeps_whole_names: bool,
+    /// A database's rule and size, for a record that states none.
+    #[arg(skip)]
+    pub usual_board: Option<(Rule, Size)>,
 }
 
 /// A line of standard input that holds no position, and is no fault.
@@ -39,7 +46,7 @@ pub struct Setting {
 #[error("a comment")]
 pub struct CommentLine(pub String);
 
-fn parse_encoding(label: &str) -> Result<&'static Encoding, RecordError> {
+pub fn parse_encoding(label: &str) -> Result<&'static Encoding, RecordError> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes());
     encoding.ok_or_else(|| RecordError::UnknownEncoding(label.to_owned()))
 }
@@ -49,7 +56,11 @@ pub type Visit<'a> = &'a mut dyn FnMut(&str, Result<Record>) -> Result<()>;
 
 impl Setting {
     pub fn reader(&self) -> Reader {
-        Reader::overruling(self.rule, self.size, self.encoding)
+        self.reader_of(self.encoding)
+    }
+
+    fn reader_of(&self, encoding: Option<&'static Encoding>) -> Reader {
+        Reader::overruling(self.rule, self.size, encoding).usual_size(self.usual_board.unwrap_or_default().1)
     }
 
     /// The record of a file that must hold just one.
@@ -59,18 +70,34 @@ impl Setting {
 
     /// A position with no stones.
     pub fn empty_record(&self) -> Result<Record> {
-        Ok(Record::composed(self.rule, self.size.unwrap_or_default(), [], None)?)
+        self.composed(Vec::new(), None)
+    }
+
+    pub fn composed(&self, stones: Vec<(Point, Color)>, to_move: Option<Color>) -> Result<Record> {
+        let (rule, size) = self.usual_board.unzip();
+        Ok(Record::composed(self.rule.or(rule), self.size.or(size).unwrap_or_default(), stones, to_move)?)
     }
 
     /// One record at a time, so that a batch of any length takes the same memory.
     pub fn for_each(&self, sources: &[OsString], visit: Visit) -> Result<()> {
-        let words: Option<Vec<&str>> = sources.iter().map(|source| source.to_str()).collect();
-        if let Some(words) =
-            words.filter(|words| words.len() > 1 && words.iter().all(|word| is_one_move(word)))
-        {
-            // The shell split a move string at its spaces.
+        let visit: Visit = &mut |name, mut record| {
+            if let (Ok(record), Some((rule, _))) = (&mut record, self.usual_board) {
+                record.state_rule(record.rule().unwrap_or(rule));
+            }
+            visit(name, record)
+        };
+        let typed = |source| OsString::as_os_str(source).to_str().filter(|text| !is_file_name(text));
+        let words: Option<Vec<&str>> = sources.iter().map(typed).collect();
+        if let Some(words) = words.filter(|words| words.len() > 1 && !words.contains(&"-")) {
+            // The shell may have split a move string at its spaces.
             let text = words.join(" ");
-            return visit_each(&text, self.reader().read_text(&text), visit);
+            if words.iter().all(|word| is_one_move(word)) {
+                return visit_each(&self.name_of(&text), self.reader().read_text(&text), visit);
+            }
+            if self.reader().read_text(&text).only().and_then(|record| record.game()).is_ok() {
+                let count = words.len();
+                note(&self.name_of(&text), &format!("read as {count} games; to give one, put it in quotes"));
+            }
         }
         for source in sources {
             let path = Path::new(source);
@@ -78,14 +105,26 @@ impl Setting {
                 Some("-") => self.visit_stdin(visit)?,
                 Some(text) if text.trim().is_empty() => visit(text, self.empty_record())?,
                 Some(text) if !is_file_name(text) => {
-                    let name: String = text.chars().take(60).collect();
-                    visit_each(&name, self.reader().read_text(text), visit)?;
+                    visit_each(&self.name_of(text), self.reader().read_text(text), visit)?;
                 }
                 _ if path.is_dir() => self.visit_folder(path, visit)?,
                 _ => self.visit_file(path, visit)?,
             }
         }
         Ok(())
+    }
+
+    /// Its first line, cut where a move ends.
+    fn name_of(&self, text: &str) -> String {
+        let line = text.trim().lines().next().unwrap_or_default();
+        let start: String = line.chars().take(NAME_CHARS).collect();
+        if self.keeps_whole_names || start == text.trim() {
+            return text.to_owned();
+        }
+        let is_in_a_move = line[start.len()..].starts_with(|c: char| c.is_ascii_digit());
+        let before_move =
+            start.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(char::is_alphabetic);
+        format!("{}…", before_move.filter(|_| is_in_a_move).unwrap_or(&start))
     }
 
     fn visit_file(&self, path: &Path, visit: Visit) -> Result<()> {
@@ -126,7 +165,7 @@ impl Setting {
 
     fn visit_stdin(&self, visit: Visit) -> Result<()> {
         let mut input = self.decoded_stdin()?;
-        let reader = Reader::overruling(self.rule, self.size, self.encoding.and(Some(encoding_rs::UTF_8)));
+        let reader = self.reader_of(self.encoding.and(Some(encoding_rs::UTF_8)));
         let mut start = read_line(&mut input)?;
         // A terminal would wait for a second end of input.
         if start.is_empty() {
@@ -234,11 +273,16 @@ pub fn with_hint(error: RecordError) -> anyhow::Error {
 fn starts_a_file(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_whole_game = line.starts_with(b"(") || (line.starts_with(b"[") && !line.ends_with(b"]"));
-    line.starts_with(b"<?xml") || (Kind::of(line) == Some(Kind::Record) && !is_whole_game)
+    let starts_json = line == b"[" || (line.starts_with(b"[") && line.ends_with(b"\","));
+    let starts_diagram = str::from_utf8(line).is_ok_and(record::starts_diagram);
+    line.starts_with(b"<?xml")
+        || starts_json
+        || starts_diagram
+        || (Kind::of(line) == Some(Kind::Record) && !is_whole_game)
 }
 
 fn is_one_move(word: &str) -> bool {
-    word.trim_end_matches(',').parse::<Move>().is_ok() && !Path::new(word).exists()
+    word.trim_end_matches(',').parse::<Move>().is_ok()
 }
 
 /// A missing file must be reported as one, and not as a bad move.
@@ -246,7 +290,7 @@ fn is_file_name(text: &str) -> bool {
     let path = Path::new(text);
     let extension = path.extension().and_then(|end| end.to_str());
     let has_extension = extension.is_some_and(|end| end.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let is_record =
-        text.starts_with(['(', '[']) || ["1/2", "#/", "=["].iter().any(|sign| text.contains(sign));
+    let is_record = text.starts_with(['(', '[', '{', '<'])
+        || ["1/2", "#/", "=[", "://", "?mv", "\n"].iter().any(|sign| text.contains(sign));
     path.exists() || (!is_record && (has_extension || text.contains(['/', '\\'])))
 }

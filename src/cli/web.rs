@@ -49,12 +49,7 @@ impl Args {
         engine.set_threads(self.threads.map_or_else(spare_processors, usize::from));
         let book = self.book.open()?;
         // On another board than its own, a database would seem to be empty.
-        if let Some((rule, size)) =
-            book.as_ref().and_then(Book::usual_board).filter(|_| self.sources.is_empty())
-        {
-            self.setting.rule.get_or_insert(rule);
-            self.setting.size.get_or_insert(size);
-        }
+        self.setting.usual_board = book.as_ref().and_then(Book::usual_board);
         let mut native = Native::new(engine, book);
         if !self.sources.is_empty() {
             let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
@@ -62,7 +57,10 @@ impl Args {
                 record.iter().for_each(|record| note_doubtful_encoding(name, record));
                 record.and_then(|record| native.open(&record, self.ply)).with_context(|| name.to_owned())
             })?;
-        } else if self.setting.rule.is_some() || self.setting.size.is_some() {
+        } else if self.setting.rule.is_some()
+            || self.setting.size.is_some()
+            || self.setting.usual_board.is_some()
+        {
             native.open(&self.setting.empty_record()?, None)?;
         }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::record::EXTENSIONS;
 
 /// Move lists go by these, and so do many files that are no records.
-const COMMON_EXTENSIONS: [&str; 2] = ["txt", "json"];
+const COMMON_EXTENSIONS: [&str; 3] = ["txt", "json", "xml"];
 
 pub fn has_record_extension(path: &Path) -> bool {
     has_extension(path, &EXTENSIONS)

@@ -53,3 +53,15 @@ pub fn is_descriptor(path: &Path) -> bool {
     let is_in_table = path.parent().is_some_and(|folder| folder.ends_with("fd"));
     is_in_table && (path.starts_with("/proc") || path.starts_with("/dev"))
 }
+
+/// Whether an open file still has that name.
+#[cfg(unix)]
+pub fn is_at(file: &fs::File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().is_ok_and(|held| fs::metadata(path).is_ok_and(|named| held.ino() == named.ino()))
+}
+
+#[cfg(not(unix))]
+pub fn is_at(_: &fs::File, _: &Path) -> bool {
+    true
+}

@@ -1,9 +1,11 @@
 //! Reading and writing whole files, with errors that name them.
 
+mod draft;
 mod folder;
 mod identity;
 mod kind;
 mod output;
+mod termination;
 #[cfg(test)]
 mod tests;
 
@@ -14,9 +16,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 pub use folder::{find_records, has_record_extension};
-pub use identity::resolve;
+pub use identity::{is_at, resolve};
 pub use kind::Kind;
 pub use output::{Output, Outputs};
+pub use termination::{Hook, before_termination, wait_if_terminating};
 
 /// Far above any weight, opening or result file.
 const MAX_BYTES: u64 = 256 << 20;

@@ -5,10 +5,9 @@ use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
 
-use super::Kind;
 use super::identity::{Identity, is_descriptor, resolve};
+use super::{Kind, draft};
 
 /// The files that one command reads, and those that it has said it will write.
 #[derive(Default)]
@@ -49,7 +48,7 @@ impl Outputs {
             let output = Output::at(path)?;
             if let Target::File(path) = &output.target {
                 ensure_replaceable(path, kind)?;
-                draft_beside(path)?;
+                draft::beside(path)?;
             }
             anyhow::Ok(output)
         };
@@ -132,6 +131,11 @@ impl Output {
         matches!(self.target, Target::Stdout)
     }
 
+    /// Whether it is a regular file, which no terminal reads as it is written.
+    pub fn is_file(&self) -> bool {
+        self.name.is_file() || matches!(self.target, Target::File(_))
+    }
+
     /// May be called again, as for a checkpoint.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.write_with(|out| Ok(out.write_all(bytes)?))
@@ -143,7 +147,7 @@ impl Output {
             let Target::File(path) = &self.target else {
                 return fill_buffered(self.open_at_end()?, fill);
             };
-            let draft = draft_beside(path)?;
+            let draft = draft::beside(path)?;
             let value = fill_buffered(draft.as_file(), fill)?;
             // Otherwise a power cut could leave the name on an empty file.
             draft.as_file().sync_all()?;
@@ -191,31 +195,6 @@ fn ensure_replaceable(path: &Path, kind: Kind) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// A hidden file in the same folder, with the owner and mode of the file that it will replace.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let original = fs::metadata(path).ok();
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    if original.is_some() {
-        // Nobody may open the draft of a private file before its mode is set.
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    let draft = tempfile::Builder::new().make_in(folder, |path| options.open(path))?;
-    if let Some(original) = original {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only the superuser may give a file away, so these may fail.
-            let _ = fchown(draft.as_file(), None, Some(original.gid()));
-            let _ = fchown(draft.as_file(), Some(original.uid()), None);
-        }
-        draft.as_file().set_permissions(original.permissions())?;
-    }
-    Ok(draft)
 }
 
 fn fill_buffered<T>(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

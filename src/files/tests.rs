@@ -110,3 +110,18 @@ fn modes_and_links_survive() {
     fs::hard_link(folder.path().join("target"), &twin).unwrap();
     assert!(refusal(&mut Outputs::new([link]), &twin, Kind::Report).contains("is an input"));
 }
+
+#[test]
+fn a_draft_that_a_kill_left_is_removed_and_one_in_use_is_not() {
+    let folder = TempDir::new().unwrap();
+    let path = file(&folder, "page", "old");
+    let (open, left) = super::draft::beside(&path).unwrap().keep().unwrap();
+    let write = || outputs().check(&path, Kind::Report).unwrap().write(b"new").unwrap();
+    write();
+    assert!(left.exists());
+    // A test that forks beside this one may hold the file for a moment after it is closed.
+    open.unlock().unwrap();
+    write();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+}

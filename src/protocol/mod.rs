@@ -5,6 +5,8 @@
 
 mod block;
 mod command;
+#[cfg(test)]
+mod database_tests;
 mod fields;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -20,7 +22,6 @@ mod quoted;
 mod request;
 mod session;
 mod settings;
-mod shared_book;
 mod stones;
 #[cfg(test)]
 mod tests;
@@ -29,15 +30,15 @@ mod yixin;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use crate::book::BookFile;
 use crate::engine::Engine;
 use queue::CommandQueue;
 use session::Session;
+pub use session::Store;
 
 /// Plays until `END` or the end of `input`. Fails only if `output` does, or the last save of a database.
 pub fn serve(
     engine: Engine,
-    book: Option<BookFile>,
+    book: Option<Store>,
     input: impl Read + Send + 'static,
     output: impl Write,
 ) -> io::Result<()> {

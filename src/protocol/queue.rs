@@ -102,6 +102,11 @@ impl CommandQueue {
         queued
     }
 
+    /// Takes all that waits.
+    pub fn take_waiting(&self) -> Vec<Command> {
+        self.lock().commands.drain(..).map(|queued| queued.command).collect()
+    }
+
     /// Whether [`CommandQueue::take`] would return at once.
     pub fn has_more(&self) -> bool {
         let state = self.lock();

@@ -36,6 +36,7 @@ pub enum Edit {
 pub enum FileRequest {
     Open(PathBuf),
     Import(PathBuf),
+    Export(PathBuf),
     Merge(PathBuf),
 }
 
@@ -82,6 +83,7 @@ impl FileRequest {
         match word {
             "YXSETDATABASE" => Some(Self::Open),
             "YXLIBTODB" => Some(Self::Import),
+            "YXDBTOLIB" => Some(Self::Export),
             "YXDBMERGE" => Some(Self::Merge),
             _ => None,
         }
@@ -115,9 +117,16 @@ fn deletion(text: &str) -> Result<Deletion, String> {
         ("l", "") => Selection::Losses,
         ("wl", "") => Selection::WinsAndLosses,
         ("nonwl", "") => Selection::Others,
+        ("wld", "") => Selection::Decided,
+        ("nonwld", "") => Selection::Undecided,
         ("wlnostep", "") => Selection::Uncounted,
         ("wlinstep", plies) => Selection::Within(number(plies)?.clamp(0, u32::MAX.into()) as u32),
-        _ => return Err(format!("{} is not w, l, wl, nonwl, wlnostep or wlinstep n", quote(&text))),
+        _ => {
+            return Err(format!(
+                "{} is not w, l, wl, nonwl, wld, nonwld, wlnostep or wlinstep n",
+                quote(&text)
+            ));
+        }
     };
     Ok(Deletion { selection, is_recursive: word.ends_with("recursive") })
 }

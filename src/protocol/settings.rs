@@ -85,6 +85,7 @@ fn rule(bits: i64) -> Result<u8, String> {
 #[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Settings {
     rule_bits: u8,
+    pub has_rule: bool,
     pub uses_yixin_commands: bool,
     /// The host has sent one that a match has no use for, so its searches are a person's analysis.
     pub is_analysing: bool,
@@ -124,7 +125,10 @@ impl Settings {
             Setting::Detail(bits) => self.detail = bits.max(0) & 3,
             Setting::GameType(kind) => self.is_against_human = kind == 0,
             Setting::DistinctFifths(flag) => self.wants_distinct_fifths = flag,
-            Setting::Rule(bits) => self.rule_bits = bits,
+            Setting::Rule(bits) => {
+                self.rule_bits = bits;
+                self.has_rule = true;
+            }
             Setting::Memory(_)
             | Setting::HashSize(_)
             | Setting::Threads(_)
@@ -161,6 +165,12 @@ impl Settings {
             limits = limits.nodes(count as u64);
         }
         if self.keeps_table { limits.reuse_table() } else { limits }
+    }
+
+    /// How long a move may wait for something else than its search.
+    pub fn spare_time(&self) -> Duration {
+        let allowed = self.turn_ms.into_iter().chain(self.left_ms().map(|ms| ms / 10)).min();
+        allowed.map_or(Duration::MAX, |ms| Duration::from_millis(ms.max(0) as u64 / 2))
     }
 
     fn left_ms(&self) -> Option<i64> {

@@ -6,7 +6,11 @@ use super::{GameResult, Info, NodeId, Record, Result, lines, malformed};
 use crate::game::{Color, Move, Point};
 
 pub fn is_start(text: &str) -> bool {
-    lines::all(text).next().and_then(split).is_some()
+    // Other text has `name=[a, b, c, d]` too.
+    let has_result_and_moves = |(_, [_, _, result, moves, ..]): (&str, [&str; 7])| {
+        !moves.is_empty() || matches!(result, "+" | "-" | "=")
+    };
+    lines::all(text).next().and_then(split).is_some_and(has_result_and_moves)
 }
 
 fn split(line: &str) -> Option<(&str, [&str; 7])> {

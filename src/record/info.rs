@@ -66,7 +66,7 @@ impl GameResult {
             _ if has(&["draw", "jigo", "和", "平"]) => return Some(Self::Draw),
             _ => {}
         }
-        let names = [["b+", "black", "黑", "黒"], ["w+", "white", "白", "白"]];
+        let names = [["b+", "black", "黑", "黒", "先手"], ["w+", "white", "白", "后手", "後手"]];
         let is_named = |color: &Color| names[color.index()].iter().any(|name| text.starts_with(name));
         let named = Color::BOTH.into_iter().find(is_named)?;
         // In "Black resigned, White wins" the first verb is the one that goes with the first colour.
@@ -85,7 +85,9 @@ impl GameResult {
 /// Reads a rule's name, Gomocup's number for it, the name of an opening rule, or both names.
 /// A bare "Gomoku" does not tell whether six in a row wins, so it states no rule.
 pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
-    const RENJU_OPENINGS: [&str; 6] = ["rif", "yamaguchi", "soos", "taraguchi", "tarannikov", "sakata"];
+    const RENJU_OPENINGS: [&str; 8] =
+        ["rif", "yamaguchi", "soos", "taraguchi", "tarannikov", "sakata", "jonsson", "jönsson"];
+    const KATAGOMO_RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
     if let Some((rule, opening)) = text.trim().split_once(' ')
         && let (Ok(rule), Ok(_)) = (rule.parse(), opening.parse::<OpeningRule>())
@@ -94,6 +96,13 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
     }
     let name: String = text.chars().take(100).filter(|c| c.is_alphanumeric()).collect();
     let name = name.to_lowercase().replace("gomoku", "");
+    // KataGomo's other options follow the name with no separator.
+    let basic_rule = name.split_once("basicrule").map(|(_, rest)| rest);
+    if let Some(rule) = basic_rule
+        .and_then(|rest| KATAGOMO_RULES.into_iter().find(|rule| rest.starts_with(&rule.to_string())))
+    {
+        return Ok(Some(rule));
+    }
     let name = name.trim_end_matches("rules").trim_end_matches("rule");
     if let Some(rule) = name.parse().ok().or_else(|| Rule::from_code(text.trim().parse().ok()?)) {
         Ok(Some(rule))
@@ -107,5 +116,21 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
         Ok(Some(opening.usual_rule()))
     } else {
         Err(RecordError::UnknownRule(text.chars().take(40).collect()))
+    }
+}
+
+/// The rule that a game's name ends in, as in the ORC server's `Ann-Ben(B) : RIF rule`.
+///
+/// A name alone is not enough, since opening rules are called after players.
+pub(super) fn rule_in_title(title: &str) -> Option<Rule> {
+    let named = |text: &str| parse_rule(text).ok().flatten().filter(|_| text.trim().parse::<u8>().is_err());
+    let title = title.to_lowercase();
+    let last_part = title.rsplit([':', ',', '(']).next()?;
+    match last_part.rsplit_once(" rule") {
+        Some((before, _)) => before.split_whitespace().next_back().and_then(named).or_else(|| named(before)),
+        None => title
+            .rsplit_once(" : ")
+            .filter(|(_, name)| !name.trim().contains(' '))
+            .and_then(|(_, name)| named(name)),
     }
 }

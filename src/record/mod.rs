@@ -21,6 +21,8 @@
 //! ```
 
 mod bdt;
+mod ccgc;
+mod diagram;
 mod encoding;
 mod error;
 #[cfg(any(test, fuzzing))]
@@ -29,6 +31,7 @@ mod info;
 mod json;
 mod limits;
 mod lines;
+mod links;
 mod model;
 mod moves;
 mod node;
@@ -45,12 +48,16 @@ mod rif;
 pub(crate) mod sgf;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 mod writer;
+mod xml;
 mod yixin;
 
 #[cfg(feature = "cli")]
-pub(crate) use encoding::{decode, detect as detect_encoding};
+pub(crate) use diagram::is_first_line as starts_diagram;
+#[cfg(feature = "cli")]
+pub(crate) use encoding::{decode, detect as detect_encoding, is_doubtful, sample as encoding_sample};
 pub use error::RecordError;
 pub(crate) use error::{Result, malformed};
 pub use info::{GameResult, Info};

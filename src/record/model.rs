@@ -22,10 +22,13 @@ pub struct Record {
     /// The encoding, if it was detected from little text. That matters only where the text is used.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) doubtful_encoding: Option<&'static str>,
+    /// It was read from a `.lib` file, where some labels are results.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) is_library: bool,
 }
 
 impl Record {
-    /// The rule, if it is stated.
+    /// The rule, if it is stated, or if the format has only one, as a `.lib` file has renju.
     pub fn rule(&self) -> Option<Rule> {
         self.rule
     }

@@ -1,11 +1,12 @@
-//! A game on one line: a move string, offsets from the centre, or a link to gomocalc.
+//! A game on one line: a move string, offsets from the centre, or a link.
 
 use std::iter;
 
 use super::error::excerpt;
 use super::limits::{MAX_LINE_BYTES, MAX_TURNS};
+use super::links::Link;
 use super::{Reader, Record, RecordError, Result, lines, malformed};
-use crate::game::{Game, Move, Size, split_moves};
+use crate::game::{Move, Point, Size, split_moves};
 
 /// Results and the words of a swap.
 const SKIPPED: [&str; 8] = ["--", "white", "black", "swap", "1-0", "0-1", "1/2-1/2", "*"];
@@ -16,10 +17,10 @@ pub fn read_line(line: &str, reader: &Reader) -> Result<Record> {
     if line.len() > MAX_LINE_BYTES {
         return Err(RecordError::past_limit(MAX_LINE_BYTES, "bytes in a line"));
     }
-    let record = match link_moves(line) {
-        Some(moves) => read_link(moves, reader)?,
-        None if is_offsets(line) => read_offsets(lines::words(line), reader.size.unwrap_or_default())?,
-        None => Record::from_moves(words(line).filter(|word| !is_skipped(word)).flat_map(parse_word))?,
+    let record = match Link::find(line) {
+        Some(link) => link.read(reader)?,
+        None if is_offsets(line) => read_offsets(lines::words(line), reader.unstated_size())?,
+        None => read_words(words(line), reader)?,
     };
     if record.has_moves() { Ok(record) } else { Err(malformed!("{} holds no move", excerpt(line))) }
 }
@@ -32,7 +33,7 @@ pub fn is_one_game(text: &str, reader: &Reader) -> bool {
         read_line(line, reader).map_or_else(|_| is_result(), |record| record.main_line().count() <= 3)
     };
     let has_number = |line, number| lines::words(line).any(|word| word.starts_with(number));
-    let is_column = sample.clone().all(|line| link_moves(line).is_none() && is_short(line));
+    let is_column = sample.clone().all(|line| Link::find(line).is_none() && is_short(line));
     let is_numbered = sample.next().is_some_and(|first| first.starts_with("1.") && has_number(first, "2."));
     is_column || (is_numbered && sample.all(|line| !line.starts_with("1.")))
 }
@@ -40,11 +41,28 @@ pub fn is_one_game(text: &str, reader: &Reader) -> bool {
 pub fn read_column(text: &str, reader: &Reader) -> Result<Record> {
     let lines = lines::content(text);
     if lines.clone().next().is_some_and(is_offsets) {
-        return read_offsets(lines.flat_map(lines::words), reader.size.unwrap_or_default());
+        return read_offsets(lines.flat_map(lines::words), reader.unstated_size());
     }
-    let record =
-        Record::from_moves(lines.flat_map(words).filter(|word| !is_skipped(word)).flat_map(parse_word))?;
+    let record = read_words(lines.flat_map(words), reader)?;
     if record.has_moves() { Ok(record) } else { Err(malformed!("{} holds no move", excerpt(text))) }
+}
+
+fn read_words<'a>(words: impl Iterator<Item = &'a str>, reader: &Reader) -> Result<Record> {
+    let record = Record::from_moves(words.filter(|word| !is_skipped(word)).flat_map(parse_word))?;
+    Ok(Record { size: reader.unstated_size(), ..record })
+}
+
+/// Offsets of which none is negative look like the protocol's pairs, which count from the corner.
+pub fn doubt_about_offsets(text: &str, reader: &Reader) -> Option<String> {
+    let first = lines::content(text).next().filter(|line| is_offsets(line) && !text.contains('-'))?;
+    let mut numbers = lines::words(first).map(str::parse::<u8>);
+    let pair = Point::new(numbers.next()?.ok()?, numbers.next()?.ok()?);
+    let size = reader.unstated_size();
+    let read = Point::new(size.centre().x.checked_add(pair.x)?, size.centre().y.checked_add(pair.y)?);
+    size.contains(read).then(|| {
+        let Point { x, y } = pair;
+        format!("pairs are read as offsets from the centre, so {x},{y} is {read}; the protocol's {x},{y} is {pair}")
+    })
 }
 
 /// Other text has a line that passes for moves now and then. It gets one error, not one for each line.
@@ -62,7 +80,7 @@ pub fn ensure_list(text: &str, reader: &Reader) -> Result<()> {
 
 pub fn starts_with_move(line: &str) -> bool {
     let first = words(line).flat_map(parse_word).next();
-    is_offsets(line) || link_moves(line).is_some() || first.is_some_and(|turn| turn.is_ok())
+    is_offsets(line) || Link::find(line).is_some() || first.is_some_and(|turn| turn.is_ok())
 }
 
 pub fn has_move(line: &str) -> bool {
@@ -107,36 +125,17 @@ fn read_offsets<'a>(mut numbers: impl Iterator<Item = &'a str>, size: Size) -> R
         let point = shifted(dx, centre.x).zip(shifted(dy, centre.y)).and_then(|(x, y)| lines::point_at(x, y));
         let point = point.filter(|&point| size.contains(point)).map(Move::Place);
         Some(point.ok_or_else(|| {
-            malformed!("the offset {} is not on the {size} board", excerpt(&format!("{dx},{dy}")))
+            malformed!(
+                "the offset {} is not on the {size} board; pairs count from the centre",
+                excerpt(&format!("{dx},{dy}"))
+            )
         }))
     }))?;
-    if record.has_moves() { Ok(record) } else { Err(malformed!("the line holds no offset")) }
-}
-
-/// The part of `https://gomocalc.com/#/h8i9` that holds the moves.
-fn link_moves(line: &str) -> Option<&str> {
-    let (site, rest) = line.split_once("#/")?;
-    let is_gomocalc = site.len() < 100 && site.to_ascii_lowercase().contains("gomocalc");
-    rest.split('?').next().filter(|_| is_gomocalc).map(|moves| moves.trim_end_matches('/'))
-}
-
-/// As the site does, this skips a point that is taken and stops at a five.
-fn read_link(text: &str, reader: &Reader) -> Result<Record> {
-    let listed = Record::from_moves(parse_word(text))?;
-    let mut game = Game::new(reader.rule.unwrap_or_default(), reader.size.unwrap_or_default());
-    let mut notes = Vec::new();
-    for (_, turn) in listed.main_line().filter_map(super::Node::turn) {
-        if game.outcome().is_some() {
-            notes.push(format!("the game is over before {turn}, so the rest of the link is skipped"));
-            break;
-        } else if turn.point().is_some_and(|point| game.stone(point).is_some()) {
-            notes.push(format!("the link repeats {turn}, which is skipped"));
-        } else {
-            let number = game.history().len() + 1;
-            game.play_move(turn).map_err(|cause| RecordError::IllegalMove { number, cause })?;
-        }
+    if record.has_moves() {
+        Ok(Record { size, ..record })
+    } else {
+        Err(malformed!("the line holds no offset"))
     }
-    Ok(Record { notes, ..Record::from_moves(game.history().iter().copied().map(Ok))? })
 }
 
 pub fn write(record: &Record) -> String {

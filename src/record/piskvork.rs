@@ -8,7 +8,7 @@ use std::fmt::Write;
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
 use super::property::MOVE_TIME;
-use super::{GameResult, Info, Node, Reader, Record, Result, lines, malformed};
+use super::{GameResult, Info, Node, Reader, Record, Result, lines, malformed, moves};
 use crate::game::{Color, Move, Rule, Size};
 
 const SIGNATURE: &str = "Piskvorky";
@@ -32,9 +32,21 @@ pub fn read_psq(text: &str, reader: &Reader) -> Result<Record> {
         lines::numbers(line).is_some_and(|numbers| numbers.len() > 1)
             || (line.contains(',') && line.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
     };
-    let moves: Vec<_> = lines.clone().take_while(is_move).take(MAX_TURNS + 1).collect();
-    let mut record = Record { size, ..read_moves(&moves, 1)? };
+    let mut moves: Vec<_> = lines.clone().take_while(is_move).take(MAX_TURNS + 1).collect();
     let rest: Vec<_> = lines.skip(moves.len()).take(MAX_TURNS).collect();
+    let cut = match rest[..] {
+        [] => take_cut_line(&mut moves),
+        // The smaller numbers end files that are whole.
+        [line] => Some(line).filter(|line| line.parse::<u8>().is_ok_and(|number| number > 2)),
+        _ => None,
+    };
+    // Only a file that a match has ended goes on after its moves.
+    let forfeit = if rest.is_empty() { None } else { take_forfeit(&mut moves, 1, size) };
+    let mut record = Record { size, ..read_moves(&moves, 1)? };
+    record.notes.extend(cut.map(cut_note));
+    if moves.is_empty() && rest.first().is_some_and(|line| moves::starts_with_move(line)) {
+        return Err(malformed!("move 1: {} is not x,y,time", excerpt(rest[0])));
+    }
     if let Some(line) = rest.iter().take(3).find(|line| read_move(line, 1).is_ok()) {
         let number = moves.len() + 1;
         return Err(malformed!(
@@ -54,7 +66,46 @@ pub fn read_psq(text: &str, reader: &Reader) -> Result<Record> {
     if let Some((result, league)) = rest.last().and_then(|line| line.split_once(',')) {
         read_trailer(&mut record, result.trim(), league.trim(), reader.file_stem())?;
     }
+    forfeit.map_or(Ok(()), |why| record_forfeit(&mut record, &why))?;
     Ok(record)
+}
+
+/// The last line, if it lacks the time that all others have: `10,1` may be the start of `10,12,500`.
+fn take_cut_line<'a>(moves: &mut Vec<&'a str>) -> Option<&'a str> {
+    let (last, earlier) = moves.split_last()?;
+    let numbers = lines::numbers(last)?.len();
+    let is_cut = numbers < 2 || (numbers == 2 && !last.ends_with(','));
+    if is_cut && earlier.iter().all(|line| is_timed(line)) { moves.pop() } else { None }
+}
+
+fn is_timed(line: &str) -> bool {
+    lines::numbers(line).is_some_and(|numbers| numbers.len() == 3)
+}
+
+fn cut_note(line: &str) -> String {
+    format!("the file is cut short in its last line, {}, which is skipped", excerpt(line))
+}
+
+/// Gomocup keeps the move that lost a game by being no move. This takes it off, and says what is wrong with it.
+fn take_forfeit(moves: &mut Vec<&str>, origin: i64, size: Size) -> Option<String> {
+    let (last, earlier) = moves.split_last().filter(|(last, _)| is_timed(last))?;
+    let point_of = |line: &str| read_move(line, origin).ok()?.0.point().filter(|&point| size.contains(point));
+    let why = match point_of(last) {
+        None => format!("{} is off the board", excerpt(last)),
+        Some(point) if earlier.iter().any(|line| point_of(line) == Some(point)) => {
+            format!("{point} is occupied")
+        }
+        Some(_) => return None,
+    };
+    moves.pop();
+    Some(why)
+}
+
+fn record_forfeit(record: &mut Record, why: &str) -> Result<()> {
+    let played = record.main_line().count() - 1;
+    let loser = Color::BOTH[played % 2];
+    record.notes.push(format!("move {}: {why}, so {loser} forfeits, and the move is skipped", played + 1));
+    record.set_result(record.result().or(Some(GameResult::Win(!loser))))
 }
 
 /// Gomocup's judge ends with a digit and the league, which is the only word on the rule.
@@ -89,11 +140,10 @@ pub fn is_rec(text: &str, reader: &Reader) -> bool {
     let is_name = |line: &&str| !line.starts_with(['#', '(', '[']) && !is_psq(line);
     let is_move = |line: &&str| line.contains(',') && read_move(line, 0).is_ok();
     // Offsets can have a title of two lines as well, but they have no times.
-    let is_timed = |line: &&str| lines::numbers(line).is_some_and(|numbers| numbers.len() == 3);
     let fits = if reader.has_extension("rec") {
         moves.first().is_some_and(|line| read_move(line, 0).is_ok())
     } else {
-        names.len() == 2 && moves.iter().all(is_move) && moves.iter().any(is_timed)
+        names.len() == 2 && moves.iter().all(is_move) && moves.iter().any(|line| is_timed(line))
     };
     fits && names.len() <= 2 && names.iter().all(is_name)
 }
@@ -106,8 +156,15 @@ fn split_rec(text: &str) -> (Vec<&str>, Vec<&str>) {
 }
 
 pub fn read_rec(text: &str, reader: &Reader) -> Result<Record> {
-    let (names, moves) = split_rec(text);
+    let (names, mut moves) = split_rec(text);
+    // Times are optional here, so only a line with no end can be cut.
+    let cut =
+        if text.ends_with(lines::is_blank) || moves.len() < 2 { None } else { take_cut_line(&mut moves) };
+    let largest = Size::new(Size::MAX_SIDE, Size::MAX_SIDE).expect("within the range of sides");
+    let forfeit = take_forfeit(&mut moves, 0, largest);
     let mut record = read_moves(&moves, 0)?;
+    record.notes.extend(cut.map(cut_note));
+    forfeit.map_or(Ok(()), |why| record_forfeit(&mut record, &why))?;
     let points = record.main_line().filter_map(|node| node.turn()?.1.point());
     let side = points.map(|point| usize::from(point.x.max(point.y)) + 1).fold(REC_SIDE, usize::max);
     let side = side.min(Size::MAX_SIDE);

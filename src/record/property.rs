@@ -11,6 +11,7 @@ pub const NODE_NAME: &str = "N";
 pub const HOTSPOT: &str = "HO";
 pub const TO_MOVE: &str = "PL";
 pub const RULE: &str = "RU";
+pub const GAME_NAME: &str = "GN";
 pub const RESULT: &str = "RE";
 /// Each with the stone that it leaves on a point.
 pub const SETUP: [(&str, Option<Color>); 3] =

@@ -44,6 +44,12 @@ impl Record {
         self.tree.add_value(node, name, value)
     }
 
+    /// For a point that has no label yet.
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_label(&mut self, node: NodeId, point: Point, text: &str) -> Result<()> {
+        self.tree.add_value(node, LABEL, &property::label_value(point, text))
+    }
+
     /// The whole record turned or mirrored, but for what comments say. A point off the board stays where it is.
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
         let image = |point| symmetry.apply(point, self.size).unwrap_or(point);

@@ -1,6 +1,5 @@
 //! Tells a file's format, and hands it to that format's reader.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, BufReader, Read};
 use std::iter;
@@ -10,8 +9,9 @@ use encoding_rs::Encoding;
 
 use super::error::excerpt;
 use super::limits::MAX_BYTES;
+use super::text::{Text, find_body};
 use super::{Record, RecordError, Result, malformed};
-use super::{bdt, encoding, json, lines, moves, piskvork, playok, renlib, rif, sgf, yixin};
+use super::{bdt, ccgc, diagram, encoding, json, lines, moves, piskvork, playok, renlib, sgf, xml, yixin};
 use crate::game::{Rule, Size};
 
 /// Of the formats that have one of their own.
@@ -20,8 +20,6 @@ pub const EXTENSIONS: [&str; 8] = ["bdt", "lib", "pos", "psq", "rec", "rif", "sa
 
 /// Enough to tell the format, and to hold any `.pos` file whole.
 const HEAD_BYTES: u64 = 4096;
-/// How many lines may stand above the first game.
-const MAX_TITLE_LINES: usize = 5;
 
 /// Reads records of any format. `docs/records.md` lists the formats and the limits.
 ///
@@ -41,6 +39,8 @@ const MAX_TITLE_LINES: usize = 5;
 pub struct Reader {
     pub(super) rule: Option<Rule>,
     pub(super) size: Option<Size>,
+    /// For a record that states none.
+    usual_size: Size,
     pub(super) encoding: Option<&'static Encoding>,
     file_name: PathBuf,
 }
@@ -94,6 +94,15 @@ impl Reader {
         Self { rule, size, encoding, ..Self::default() }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn usual_size(self, usual_size: Size) -> Self {
+        Self { usual_size, ..self }
+    }
+
+    pub(super) fn unstated_size(&self) -> Size {
+        self.size.unwrap_or(self.usual_size)
+    }
+
     /// For text that is decoded already.
     pub(crate) fn read_text(&self, text: &str) -> Records<'static> {
         self.finish(self.open_text(text.to_owned(), Vec::new()))
@@ -136,7 +145,7 @@ impl Reader {
         }
         if lines::trim(&start).starts_with('<') {
             let source = BufReader::new(io::Cursor::new(head).chain(source));
-            return Ok(Box::new(rif::Database::new(source, xml_encoding, self.rule)));
+            return Ok(Box::new(xml::Database::new(source, xml_encoding, self.rule)));
         }
         let bytes = read_rest(head, source)?;
         let encoding = self.encoding.unwrap_or_else(|| encoding::of(&bytes));
@@ -148,10 +157,16 @@ impl Reader {
     }
 
     fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Result<(String, Vec<String>)> {
-        let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes);
-        let mut text = match text {
-            Cow::Owned(text) => text,
-            Cow::Borrowed(_) => String::from_utf8(bytes).expect("only valid UTF-8 is borrowed"),
+        let mut is_damaged = false;
+        let mut text = if encoding == encoding_rs::UTF_8 && str::from_utf8(&bytes).is_ok() {
+            String::from_utf8(bytes).expect("it is valid")
+        } else {
+            let decode = |piece| {
+                let (text, has_bad_bytes) = encoding.decode_without_bom_handling(piece);
+                is_damaged |= has_bad_bytes;
+                text
+            };
+            split_at_value_ends(&bytes, encoding).map(decode).collect()
         };
         text.shrink_to_fit();
         if text.len() > MAX_BYTES {
@@ -163,17 +178,23 @@ impl Reader {
     fn open_text(&self, text: String, mut notes: Vec<String>) -> Result<Games<'static>> {
         let whole = lines::trim(&text);
         if whole.starts_with('<') {
-            return Ok(Box::new(rif::Database::new(io::Cursor::new(text), encoding_rs::UTF_8, self.rule)));
+            return Ok(Box::new(xml::Database::new(io::Cursor::new(text), encoding_rs::UTF_8, self.rule)));
         }
         let head = lines::head(whole);
         if piskvork::is_rec(head, self) {
-            return Ok(with_notes(one(piskvork::read_rec(whole, self)), notes));
+            return Ok(with_notes(
+                one(piskvork::read_rec(text.trim_start_matches(lines::is_blank), self)),
+                notes,
+            ));
         }
         let (body, format) = find_body(head)?;
         let title_bytes = head.len() - body.len();
         let body = &whole[title_bytes..];
         if let Some(title) = lines::content(&whole[..title_bytes]).next() {
             notes.push(format!("the title {} is skipped", excerpt(title)));
+        }
+        if matches!(format, Text::Moves) {
+            notes.extend(moves::doubt_about_offsets(body, self));
         }
         let reader = self.clone();
         let start = text.trim_end_matches(lines::is_blank).len() - body.len();
@@ -193,8 +214,11 @@ impl Reader {
             Text::PlayOk => several(text, start, playok::read_next),
             Text::Json => {
                 json::ensure_lists(body)?;
-                several(text, start, json::read_next)
+                let mut lists = json::Lists::new(reader);
+                several(text, start, move |rest| lists.read_next(rest))
             }
+            Text::Ccgc => several(text, start, ccgc::read_next),
+            Text::Diagram => several(text, start, diagram::read_next),
         };
         Ok(with_notes(games, notes))
     }
@@ -274,57 +298,18 @@ fn read_rest(mut bytes: Vec<u8>, source: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-#[derive(Clone, Copy)]
-enum Text {
-    Sgf,
-    Psq,
-    PlayOk,
-    Json,
-    Bdt,
-    Sav,
-    Moves,
-}
-
-impl Text {
-    /// The format that has a signature at the start of `text`.
-    fn signed(text: &str) -> Option<Self> {
-        [
-            (sgf::is_start as fn(&str) -> bool, Self::Sgf),
-            (piskvork::is_psq, Self::Psq),
-            (playok::is_start, Self::PlayOk),
-            (json::is_start, Self::Json),
-            (bdt::is_start, Self::Bdt),
-            (yixin::is_sav, Self::Sav),
-        ]
-        .into_iter()
-        .find_map(|(is_start, format)| is_start(text).then_some(format))
-    }
-}
-
-fn first_line(text: &str) -> &str {
-    lines::content(text).next().unwrap_or_default()
-}
-
-/// The text below any title, and its format.
-fn find_body(text: &str) -> Result<(&str, Text)> {
-    let starts = iter::successors(lines::first_content(text), |&(mut rest)| {
-        lines::take(&mut rest);
-        lines::first_content(rest)
-    });
-    let starts: Vec<_> = starts.take(MAX_TITLE_LINES + 1).collect();
-    // A title may name a point, as in "Opening D4", but a line of moves is no title.
-    let may_be_signed =
-        |body: &&str| Text::signed(body).is_some() || !moves::starts_with_move(first_line(body));
-    let signed =
-        starts.iter().copied().take_while(may_be_signed).find_map(|body| Some((body, Text::signed(body)?)));
-    let plain = || starts.iter().find(|&&body| moves::has_move(first_line(body)));
-    signed.or_else(|| plain().map(|&body| (body, Text::Moves))).ok_or_else(|| {
-        RecordError::NotARecord(match starts.first() {
-            Some(&start) => {
-                format!("{} is no move such as h8, and starts no known format", excerpt(first_line(start)))
-            }
-            None if text.is_empty() => "the file is empty".to_owned(),
-            None => "it holds only comments".to_owned(),
-        })
+/// In GBK and its like, half a character at the end of a value would take the `]` for its other half.
+fn split_at_value_ends<'a>(
+    mut bytes: &'a [u8],
+    encoding: &'static Encoding,
+) -> impl Iterator<Item = &'a [u8]> {
+    iter::from_fn(move || {
+        let is_end = |&at: &usize| {
+            bytes[at] == b']' && !bytes[at - 1].is_ascii() && sgf::follows_a_value(&bytes[at + 1..])
+        };
+        let end = encoding.is_ascii_compatible().then(|| (1..bytes.len()).find(is_end)).flatten();
+        let piece;
+        (piece, bytes) = bytes.split_at(end.unwrap_or(bytes.len()));
+        (!piece.is_empty()).then_some(piece)
     })
 }

@@ -1,60 +1,16 @@
-//! `RenjuNet`'s XML database. Its tables come first and are kept; its games are read one at a time.
+//! The games of `RenjuNet`'s `.rif` database, which refer to its tables, and those of `RenjuOffline`.
 
 use std::collections::HashMap;
-use std::io::{BufRead, Read, Take};
 
-use encoding_rs::Encoding;
-use quick_xml::XmlVersion;
-use quick_xml::encoding::DecodingReader;
-use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::{BytesStart, Event};
-
-use super::error::excerpt;
 use super::info::parse_rule;
-use super::limits::{MAX_BYTES, MAX_ELEMENT_BYTES, MAX_TABLE_ROWS};
+use super::limits::{MAX_BYTES, MAX_TABLE_ROWS};
 use super::property::{OFFERS, RULE, SWAPS};
-use super::{GameResult, Info, NodeId, Record, RecordError, Result, lines, malformed, moves};
+use super::xml::Fields;
+use super::{GameResult, Info, NodeId, Record, RecordError, Result, lines, moves};
 use crate::game::{Color, Rule};
 
-/// The format needs four levels.
-const MAX_DEPTH: usize = 32;
-
-pub struct Database<R> {
-    /// Its allowance is renewed for each row or game.
-    xml: quick_xml::Reader<Take<DecodingReader<R>>>,
-    buffer: Vec<u8>,
-    depth: usize,
-    tables: Tables,
-    /// Overrules the games' rules, known or not.
-    rule: Option<Rule>,
-    games: u64,
-    is_done: bool,
-}
-
-/// The attributes of an element, and the text of its children, by name.
 #[derive(Default)]
-struct Fields(Vec<(String, String)>);
-
-impl Fields {
-    fn of(element: &BytesStart) -> Result<Self> {
-        let mut fields = Vec::new();
-        for attribute in element.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|cause| malformed!("bad XML: {cause}"))?;
-            // A stray `&` in a name is not worth losing the database for.
-            let value =
-                attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());
-            fields.push((attribute.key.as_ref().to_ascii_lowercase(), value.into_owned()));
-        }
-        Ok(Self(fields))
-    }
-
-    fn get(&self, name: &str) -> &str {
-        self.0.iter().find(|field| field.0 == name).map_or("", |field| field.1.trim())
-    }
-}
-
-#[derive(Default)]
-struct Tables {
+pub struct Tables {
     players: HashMap<u64, String>,
     /// The name and the category.
     rules: HashMap<u64, [String; 2]>,
@@ -63,107 +19,8 @@ struct Tables {
     bytes: usize,
 }
 
-impl<R: BufRead> Database<R> {
-    pub fn new(source: R, encoding: &'static Encoding, rule: Option<Rule>) -> Self {
-        let mut source = DecodingReader::new(source);
-        source.set_encoding(encoding);
-        let mut xml = quick_xml::Reader::from_reader(source.take(0));
-        xml.config_mut().expand_empty_elements = true;
-        xml.config_mut().allow_dangling_amp = true;
-        Self { xml, buffer: Vec::new(), depth: 0, tables: Tables::default(), rule, games: 0, is_done: false }
-    }
-
-    /// An error here is in the XML itself, and ends the reading.
-    fn next_game(&mut self) -> Result<Option<Fields>> {
-        loop {
-            self.xml.get_mut().set_limit(MAX_ELEMENT_BYTES);
-            let is_root = self.depth == 0;
-            let (name, mut fields) = match self.next_event()? {
-                Event::Start(element) => {
-                    (element.name().as_ref().to_ascii_lowercase(), Fields::of(&element)?)
-                }
-                Event::Eof => return Ok(None),
-                _ => continue,
-            };
-            if is_root && name != "database" {
-                return Err(RecordError::NotARecord(format!(
-                    "XML of {}, not of \"database\"",
-                    excerpt(&name)
-                )));
-            }
-            if name == "game" {
-                self.read_children(&mut fields)?;
-                return Ok(Some(fields));
-            }
-            self.tables.add(&name, &fields)?;
-        }
-    }
-
-    fn read_children(&mut self, fields: &mut Fields) -> Result<()> {
-        let depth = self.depth;
-        let mut text = String::new();
-        while self.depth >= depth {
-            let is_in_child = self.depth == depth + 1;
-            match self.next_event()? {
-                Event::Text(part) => text += &part.xml10_content(),
-                Event::CData(part) => text += &part.xml10_content(),
-                Event::GeneralRef(name) => match name.resolve_char_ref() {
-                    Ok(Some(c)) => text.push(c),
-                    _ => text += resolve_predefined_entity(&name).unwrap_or(&format!("&{};", &*name)),
-                },
-                Event::End(child) if is_in_child => {
-                    fields.0.push((child.name().as_ref().to_ascii_lowercase(), std::mem::take(&mut text)));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn next_event(&mut self) -> Result<Event<'_>> {
-        self.buffer.clear();
-        let event = self.xml.read_event_into(&mut self.buffer);
-        if self.xml.get_ref().limit() == 0 {
-            return Err(RecordError::past_limit(MAX_ELEMENT_BYTES as usize, "bytes in one element of XML"));
-        }
-        let event =
-            event.map_err(|cause| malformed!("bad XML near byte {}: {cause}", self.xml.buffer_position()))?;
-        match event {
-            Event::Start(_) if self.depth == MAX_DEPTH => {
-                return Err(RecordError::past_limit(MAX_DEPTH, "levels of XML"));
-            }
-            Event::Start(_) => self.depth += 1,
-            Event::End(_) => self.depth = self.depth.saturating_sub(1),
-            Event::Eof if self.depth > 0 => return Err(malformed!("the XML is cut short")),
-            _ => {}
-        }
-        Ok(event)
-    }
-}
-
-impl<R: BufRead> Iterator for Database<R> {
-    type Item = Result<Record>;
-
-    fn next(&mut self) -> Option<Result<Record>> {
-        if self.is_done {
-            return None;
-        }
-        let next = self.next_game();
-        self.is_done = !matches!(next, Ok(Some(_)));
-        match next {
-            Ok(Some(game)) => {
-                self.games += 1;
-                Some(self.tables.record(&game, self.rule))
-            }
-            Ok(None) if self.games > 0 => None,
-            Ok(None) => Some(Err(RecordError::NotARecord("the XML holds no game".to_owned()))),
-            Err(error) => Some(Err(error)),
-        }
-    }
-}
-
 impl Tables {
-    fn add(&mut self, table: &str, row: &Fields) -> Result<()> {
+    pub fn add(&mut self, table: &str, row: &Fields) -> Result<()> {
         let Ok(id) = row.get("id").parse() else { return Ok(()) };
         let mut keep = |name| {
             self.bytes += row.get(name).len();
@@ -187,8 +44,19 @@ impl Tables {
         Ok(())
     }
 
-    fn record(&self, game: &Fields, overruling: Option<Rule>) -> Result<Record> {
-        let mut record = Record::from_moves(lines::words(game.get("move")).flat_map(moves::parse_word))?;
+    /// `None` if the game is laid out in no known way.
+    pub fn record(&self, game: &Fields, overruling: Option<Rule>) -> Option<Result<Record>> {
+        let has_moves = |name| game.has(name) && !(game.is_nested && game.get(name).is_empty());
+        let is_unplayed = !game.has_children && find(&self.players, game.get("black")).is_some();
+        if has_moves("move") || is_unplayed {
+            Some(self.renjunet_record(game, overruling))
+        } else {
+            has_moves("board").then(|| renjuoffline_record(game))
+        }
+    }
+
+    fn renjunet_record(&self, game: &Fields, overruling: Option<Rule>) -> Result<Record> {
+        let mut record = read_moves(game, "move")?;
         for (player, key) in Info::PLAYERS.into_iter().zip(["black", "white"]) {
             record.set_info(player, find(&self.players, game.get(key)).map_or("", String::as_str))?;
         }
@@ -215,6 +83,27 @@ impl Tables {
     }
 }
 
+fn renjuoffline_record(game: &Fields) -> Result<Record> {
+    let mut record = read_moves(game, "board")?;
+    record.set_info(Info::Black, game.get("black"))?;
+    record.set_info(Info::White, game.get("white"))?;
+    record.set_result(GameResult::parse(game.get("winner")))?;
+    // The site's own numbers for rules are not Gomocup's, and all but its gomoku are renju.
+    let name = Some(game.get("rule")).filter(|name| name.parse::<u32>().is_err()).unwrap_or_default();
+    record.set_value(NodeId::ROOT, RULE, name)?;
+    let unnamed = if is_gomoku(name) { Rule::Standard } else { Rule::Renju };
+    record.rule = Some(parse_rule(name).ok().flatten().unwrap_or(unnamed));
+    Ok(record)
+}
+
+fn read_moves(game: &Fields, name: &str) -> Result<Record> {
+    Record::from_moves(game.all(name).flat_map(lines::words).flat_map(moves::parse_word))
+}
+
+fn is_gomoku(rule_name: &str) -> bool {
+    rule_name.to_lowercase().contains("gomoku")
+}
+
 fn find<'a, T>(table: &'a HashMap<u64, T>, id: &str) -> Option<&'a T> {
     table.get(&id.parse().ok()?)
 }
@@ -222,7 +111,7 @@ fn find<'a, T>(table: &'a HashMap<u64, T>, id: &str) -> Option<&'a T> {
 /// Rules are named for their openings. Those of category 1 are renju, and its gomoku is exactly five.
 fn rule_of(id: &str, row: Option<&[String; 2]>) -> Result<Rule> {
     let [name, category] = row.ok_or_else(|| RecordError::UnknownRule(format!("number {id:.20}")))?;
-    let is_gomoku = name.to_lowercase().contains("gomoku");
+    let is_gomoku = is_gomoku(name);
     match parse_rule(name) {
         _ if category == "1" && !is_gomoku => Ok(Rule::Renju),
         Ok(Some(rule)) => Ok(rule),

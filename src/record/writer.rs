@@ -106,6 +106,7 @@ impl Record {
         let longest_name =
             Info::PLAYERS.into_iter().filter_map(|player| self.info(player)).map(str::len).max();
         let has_winner = matches!(self.result(), Some(GameResult::Win(_)));
+        let implied_rule = if format == Format::Lib { Rule::Renju } else { Rule::default() };
         let parts = [
             (longest_name.is_some() && !is_psq, "the players"),
             (longest_name > Some(piskvork::MAX_NAME_BYTES) && is_psq, "the end of a long name"),
@@ -114,7 +115,7 @@ impl Record {
             (self.info(Info::Round).is_some(), "the round"),
             (self.info(Info::Place).is_some(), "the place"),
             (self.root().value(RESULT).is_some() && !(is_psq && has_winner), "the result"),
-            (self.rule.is_some_and(|rule| rule != Rule::default()) && !is_psq, "the rule"),
+            (self.rule.is_some_and(|rule| rule != implied_rule) && !is_psq, "the rule"),
             (self.size != Size::default() && !is_psq, "the size"),
         ];
         parts.into_iter().filter(|part| part.0).map(|part| part.1.to_owned()).collect()

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{Place, note_other_board};
-use crate::book::BookFile;
 use crate::cli::messages::warn;
 use crate::cli::options::spinner;
 use crate::cli::sources;
@@ -27,17 +26,14 @@ impl Args {
         let format = format.with_context(|| format!("{name}: the name must end in .lib or .sgf"))?;
         let inputs = sources::paths(&self.place.sources).into_iter().chain([self.place.path.clone()]);
         let output = Outputs::new(inputs).check(&self.output, Kind::Record)?;
-        let book = BookFile::open(&self.place.path)?.into_book();
+        let book = self.place.open()?;
         let (input, game) = self.place.game(&book)?;
         note_other_board(&input, &book, &game);
-        let record = {
+        let (_, remarks) = {
             let _spinner = spinner("exporting");
-            book.export(&game)?
+            book.export_to(&output, &game, format)?
         };
-        let lost = output.write_with(|out| Ok(record.write(format, out)?))?;
-        if !lost.is_empty() {
-            warn(&name, &format!("{} cannot hold {}", format.noun(), lost.join(", ")));
-        }
+        remarks.iter().for_each(|text| warn(&name, text));
         Ok(())
     }
 }

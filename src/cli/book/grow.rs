@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Place;
 use crate::book::{BookFile, Grower, SAVE_INTERVAL};
 use crate::cli::options::{EngineOptions, SearchOptions, count};
+use crate::files;
 use crate::game::format_moves;
 use crate::report::book;
 
@@ -33,15 +33,18 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(1));
-        let mut file = BookFile::open_or_new(&self.place.path)?;
+        let mut file = BookFile::open_or_new(&self.place.path, self.place.setting.encoding)?;
         let before = file.book_mut()?.count();
         let (_, root) = self.place.game(file.book())?;
         root.ensure_ongoing()?;
         let mut grower = Grower::new(file.book(), &root)?;
         let is_stopped = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;
-        }
+        let stop = Arc::clone(&is_stopped);
+        // The process then ends in the usual way, once this thread has saved and said so.
+        let _hook = files::before_termination(move || {
+            stop.store(true, Relaxed);
+            files::wait_if_terminating();
+        })?;
 
         let style = ProgressStyle::with_template("{bar:20} {pos}/{len}, {eta} left  {wide_msg}")?;
         let progress =

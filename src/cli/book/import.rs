@@ -1,22 +1,20 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use crate::book::{BookFile, SAVE_INTERVAL};
+use crate::book::{BookFile, SAVE_INTERVAL, SharedBook};
 use crate::cli::batch::Reported;
 use crate::cli::messages::{self, note, warn};
 use crate::cli::options::spinner;
 use crate::cli::sources::Setting;
-use crate::game::Rule;
-use crate::record::{Format, Record};
+use crate::record::Record;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "If no rule is given or stated, it is the one that most of the database has; in a new one, \
-    renju for a .lib file and otherwise freestyle."
+    after_help = "A .lib file is renju. If no rule is given or stated, it is the one that most of the database has, \
+    and in a new one freestyle."
 )]
 pub struct Args {
     /// A .db file, which is made if there is none
@@ -33,41 +31,37 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let mut file = BookFile::open_or_new(&self.path)?;
+    pub fn run(mut self, out: &mut impl Write) -> Result<()> {
+        let mut file = BookFile::open_or_new(&self.path, None)?;
         let before = file.book_mut()?.count();
-        let usual = file.book().usual_board().map(|board| board.0);
+        self.setting.usual_board = file.book().usual_board();
+        // Standard input may stay silent for hours, so it is other threads that save.
+        let shared = SharedBook::new(file, SAVE_INTERVAL);
         let spinner = spinner("importing");
         let mut is_all_good = true;
-        let mut saved = Instant::now();
         let result = self.setting.for_each(&self.sources, &mut |name, record| {
-            let imported = record.and_then(|record| self.import(&mut file, name, &record, usual));
-            if let Err(error) = imported {
+            if let Err(error) = record.and_then(|record| self.import(&shared, name, &record)) {
                 messages::error(&format!("{name}: {error:#}"));
                 is_all_good = false;
             }
-            if saved.elapsed() >= SAVE_INTERVAL {
-                file.save()?;
-                saved = Instant::now();
-            }
-            Ok(())
+            shared.lock().failure.take().map_or(Ok(()), |why| Err(anyhow!(why)))
         });
-        file.save()?;
+        shared.lock().file.save()?;
         drop(spinner);
         result?;
-        writeln!(out, "{}", super::summary(&file, before))?;
+        let summary = super::summary(&shared.lock().file, before);
+        writeln!(out, "{summary}")?;
         if is_all_good { Ok(()) } else { Err(Reported.into()) }
     }
 
-    fn import(&self, file: &mut BookFile, name: &str, record: &Record, usual: Option<Rule>) -> Result<()> {
+    fn import(&self, shared: &SharedBook, name: &str, record: &Record) -> Result<()> {
         record.notes().iter().for_each(|text| note(name, text));
-        let is_library = Format::from_path(name) == Some(Format::Lib);
-        let rule = record.rule().or(usual).unwrap_or(if is_library { Rule::Renju } else { Rule::default() });
-        match file.book_mut()?.import(record, rule, self.ply.unwrap_or(usize::MAX))? {
-            0 => {}
-            1 => warn(name, &format!("a line is cut off at a move that {rule} does not allow")),
-            count => warn(name, &format!("{count} lines are cut off at a move that {rule} does not allow")),
+        if record.nodes().any(|node| node.comment().is_some() || node.labels().next().is_some()) {
+            messages::note_doubtful_encoding(name, record);
         }
+        let rule = record.rule().unwrap_or_default();
+        let omitted = shared.lock().file.book_mut()?.import(record, rule, self.ply.unwrap_or(usize::MAX))?;
+        omitted.iter().for_each(|text| warn(name, text));
         Ok(())
     }
 }

@@ -1,10 +1,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use encoding_rs::Encoding;
 
 use crate::book::BookFile;
+use crate::cli::messages::warn;
 use crate::cli::options::spinner;
+use crate::cli::sources::parse_encoding;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,16 +17,20 @@ pub struct Args {
     /// The .db files to add, which are not changed
     #[arg(value_name = "OTHER", required = true)]
     others: Vec<PathBuf>,
+    /// Of the text in the others, such as gbk, big5 or windows-1251 [default: detected]
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
 }
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let spinner = spinner("merging");
-        let mut file = BookFile::open_or_new(&self.path)?;
+        let mut file = BookFile::open_or_new(&self.path, None)?;
         let before = file.book_mut()?.count();
         for path in &self.others {
-            let other = BookFile::open(path)?;
-            file.book_mut()?.merge(other.book()).with_context(|| path.display().to_string())?;
+            let other = BookFile::open_as(path, self.encoding)?;
+            let remarks = file.book_mut()?.merge_file(&other)?;
+            remarks.iter().for_each(|text| warn(&path.display().to_string(), text));
         }
         file.save()?;
         drop(spinner);

@@ -11,6 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 
 use super::messages::note;
 use super::sources::Setting;
@@ -59,12 +60,13 @@ struct Place {
 }
 
 impl Place {
+    fn open(&self) -> Result<Book> {
+        open(&self.path, self.setting.encoding)
+    }
+
     /// Its name, and the position.
     fn game(&mut self, book: &Book) -> Result<(String, Game)> {
-        let usual = book.usual_board();
-        if self.sources.iter().all(|source| !Path::new(source).exists()) {
-            self.setting.size = self.setting.size.or(usual.map(|board| board.1));
-        }
+        self.setting.usual_board = book.usual_board();
         let mut found = None;
         let empty = [OsString::new()];
         self.setting.for_each(
@@ -72,7 +74,8 @@ impl Place {
             &mut |name, record| {
                 ensure!(found.is_none(), "one position is expected, but there are more");
                 let game = record.and_then(|record| {
-                    let rule = record.rule().or(usual.map(|board| board.0)).unwrap_or_default();
+                    record.notes().iter().for_each(|text| note(name, text));
+                    let rule = record.rule().unwrap_or_default();
                     Ok(record.replay(rule, None, Fouls::StandUnlessLast, &mut Vec::new())?)
                 });
                 found = Some((name.to_owned(), game.with_context(|| name.to_owned())?));
@@ -93,8 +96,14 @@ pub struct BookOption {
 
 impl BookOption {
     pub fn open(&self) -> Result<Option<Book>> {
-        self.book.as_deref().map(|path| Ok(BookFile::open(path)?.into_book())).transpose()
+        self.book.as_deref().map(|path| open(path, None)).transpose()
     }
+}
+
+fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Book> {
+    let book = BookFile::open_as(path, encoding)?.into_book();
+    book.doubt().iter().for_each(|text| note(&path.display().to_string(), text));
+    Ok(book)
 }
 
 /// A database that seems to know nothing has most often been asked about the wrong rule.

@@ -3,7 +3,6 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::{Place, note_other_board};
-use crate::book::BookFile;
 use crate::cli::batch::{Answer, Format};
 use crate::report::{book, diagram};
 
@@ -17,7 +16,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
-        let book = BookFile::open(&self.place.path)?.into_book();
+        let book = self.place.open()?;
+        self.place.setting.keeps_whole_names = self.format.json;
         let (name, game) = self.place.game(&book)?;
         note_other_board(&name, &book, &game);
         let json = book::Position::new(&book, &game);

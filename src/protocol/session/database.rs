@@ -1,41 +1,42 @@
 //! Yixin-Board's database commands, with the replies that Rapfi gives.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{CommandResult, Session};
-use crate::book::{Book, BookFile, Entry, Guidance, SAVE_INTERVAL};
+use super::{CommandResult, Session, Store};
+use crate::book::{Book, Entry, Guidance, SharedBook};
 use crate::engine::Analysis;
 use crate::game::{Game, Point, Size};
+use crate::protocol::command::Command;
 use crate::protocol::quoted::quoted;
-use crate::protocol::request::{Edit, FileRequest, Query};
-use crate::protocol::shared_book::SharedBook;
+use crate::protocol::request::{Edit, Query, Request};
 use crate::protocol::stones::pair;
-use crate::record::Reader;
+use crate::protocol::yixin::Yixin;
 use crate::report::plain;
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Database {
-    book: Option<SharedBook>,
-    is_off: bool,
+    pub store: Store,
+    pub is_off: bool,
     is_read_only: bool,
     /// Writing was refused and the host has been told, so only an edit tries again.
-    is_refused: bool,
+    pub is_refused: bool,
+    /// The moves of the last query or edit, unless a board has been set up since.
+    pub line: Option<Vec<Point>>,
     /// From a step of Soosorv until play goes on. The GUI lists the offers as if they were moves in turn.
     pub expects_offers: bool,
 }
 
 impl Database {
-    pub fn new(file: Option<BookFile>) -> Self {
-        Self { book: file.map(|file| SharedBook::new(file, SAVE_INTERVAL)), ..Self::default() }
+    pub fn new(store: Option<Store>) -> Self {
+        Self { store: store.unwrap_or_default(), ..Self::default() }
     }
 
-    fn in_use(&self) -> Option<&SharedBook> {
-        self.book.as_ref().filter(|_| !self.is_off)
+    pub fn in_use(&self) -> Option<&SharedBook> {
+        self.store.book().filter(|_| !self.is_off)
     }
 
     fn read<T>(&self, read: impl FnOnce(&Book) -> T) -> Option<T> {
@@ -58,11 +59,39 @@ impl<W: Write> Session<'_, W> {
         self.release_database();
     }
 
+    pub(super) fn limit_memory(&mut self, limit: Option<u64>) {
+        self.database.store.set_limit(limit);
+        self.divide_memory();
+    }
+
+    /// Gives the engine what the database leaves of the host's limit.
+    pub(super) fn divide_memory(&mut self) {
+        self.database.store.unload_if_too_large();
+        self.reserve_memory(self.database.store.bytes());
+    }
+
+    /// Shrinks the engine's table before a database of that size is read.
+    pub(super) fn reserve_memory(&mut self, bytes: u64) {
+        if let Some(left) = self.database.store.left_for_engine(bytes) {
+            self.engine.set_memory_limit(left);
+        }
+    }
+
+    /// Comes before each use of the database.
+    pub(super) fn load_database(&mut self, patience: Duration) -> CommandResult {
+        if !self.database.is_off {
+            self.divide_memory();
+            self.database.store.load(patience);
+        }
+        let messages = self.database.store.take_messages();
+        Ok(messages.iter().try_for_each(|message| self.output.send(format_args!("MESSAGE {message}")))?)
+    }
+
     /// `INFO` has no reply, so a failure waits for the next database command.
     fn release_database(&mut self) {
         self.database.is_refused = false;
         if let Some(book) =
-            self.database.book.as_ref().filter(|_| self.database.is_off || self.database.is_read_only)
+            self.database.store.book().filter(|_| self.database.is_off || self.database.is_read_only)
         {
             let mut state = book.lock();
             state.failure = state.file.stop_writing().err().map(|error| format!("{error:#}"));
@@ -70,10 +99,12 @@ impl<W: Write> Session<'_, W> {
     }
 
     pub(super) fn query_database(&mut self, query: Query, moves: &[Point]) -> CommandResult {
+        self.load_database(Duration::MAX)?;
         if self.database.in_use().is_none() {
             return Ok(());
         }
         let game = self.position(moves)?;
+        self.database.line = Some(moves.to_vec());
         let lines = self.database.read(|book| match query {
             Query::Moves => move_lines(book, &game),
             Query::MovesAndComment => [move_lines(book, &game), vec![comment_line(book, &game)]].concat(),
@@ -99,6 +130,7 @@ impl<W: Write> Session<'_, W> {
             return Ok(());
         }
         let game = self.position(moves)?;
+        self.database.line = Some(moves.to_vec());
         match *edit {
             Edit::Entry { label, value, depth } => {
                 self.write(|book| {
@@ -106,7 +138,7 @@ impl<W: Write> Session<'_, W> {
                         entry.label = label.unwrap_or(entry.label);
                         entry.value = value.unwrap_or(entry.value);
                         entry.depth = depth.unwrap_or(entry.depth);
-                        entry.bound = if depth.is_some() { Entry::EXACT } else { entry.bound };
+                        entry.bound = if value.or(depth).is_some() { Entry::EXACT } else { entry.bound };
                     })?)
                 })?;
                 self.query_database(Query::Entry, moves)
@@ -132,74 +164,6 @@ impl<W: Write> Session<'_, W> {
         }
     }
 
-    pub(super) fn database_file(&mut self, request: &FileRequest) -> CommandResult {
-        let rule = self.settings.rule();
-        match request {
-            FileRequest::Open(path) => self.open_database(path),
-            _ if !self.may_edit()? => Ok(()),
-            FileRequest::Import(path) => self.add_to_database(|book| {
-                let mut import = || -> Result<()> {
-                    for record in Reader::new().file_name(path).read(File::open(path)?) {
-                        let record = record?;
-                        book.import(&record, record.rule().unwrap_or(rule), usize::MAX)?;
-                    }
-                    Ok(())
-                };
-                import().with_context(|| path.display().to_string())
-            }),
-            FileRequest::Merge(path) => {
-                self.add_to_database(|book| Ok(book.merge(BookFile::open(path)?.book())?))
-            }
-        }
-    }
-
-    fn add_to_database(&mut self, add: impl FnOnce(&mut Book) -> Result<()>) -> CommandResult {
-        let added = self.write(|book| {
-            let before = book.count();
-            add(book)?;
-            Ok(book.count() - before)
-        })?;
-        Ok(self.output.send(format_args!("MESSAGE added {added} positions"))?)
-    }
-
-    fn open_database(&mut self, path: &Path) -> CommandResult {
-        // What cannot be saved must not be dropped for another file.
-        if let Some(book) = &self.database.book {
-            book.lock().file.stop_writing().map_err(|error| describe(&error))?;
-        }
-        self.output.send(format_args!("MESSAGE DATABASE LOAD START {}", shown_name(path)))?;
-        let opened = BookFile::open_or_new(path);
-        self.output.send("MESSAGE DATABASE LOAD DONE")?;
-        // Nor may edits that are meant for a damaged file go to the last one.
-        self.database.book = None;
-        self.database.book = Some(SharedBook::new(opened.map_err(|error| describe(&error))?, SAVE_INTERVAL));
-        self.database.is_off = false;
-        self.database.is_refused = false;
-        self.write_unasked(|_| Ok(()))
-    }
-
-    pub(super) fn save_database(&mut self) -> CommandResult {
-        let Some(book) = &self.database.book else { return self.may_edit().map(drop) };
-        let file = &mut book.lock().file;
-        self.output.send(format_args!("MESSAGE DATABASE SAVE START {}", shown_name(file.path())))?;
-        let saved = file.save();
-        // Nothing else closes the GUI's dialog.
-        self.output.send("MESSAGE DATABASE SAVE DONE")?;
-        Ok(saved.map_err(|error| describe(&error))?)
-    }
-
-    /// At the end of the session.
-    pub(super) fn close_database(&mut self) -> std::io::Result<()> {
-        let saved = self.database.book.take().map(|book| book.lock().file.stop_writing());
-        match saved {
-            Some(Err(error)) => {
-                self.output.send(format_args!("ERROR {}", describe(&error)))?;
-                Err(std::io::Error::other(describe(&error)))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Only the GUI's analysis is kept, so any number of engines can share a database in a match.
     pub(super) fn store_analysis(
         &mut self,
@@ -214,7 +178,8 @@ impl<W: Write> Session<'_, W> {
     }
 
     /// Says why not, if not.
-    fn may_edit(&mut self) -> CommandResult<bool> {
+    pub(super) fn may_edit(&mut self) -> CommandResult<bool> {
+        self.load_database(Duration::MAX)?;
         let why = match self.database.in_use() {
             None => "no database is open",
             Some(_) if self.database.is_read_only => "the database is read-only",
@@ -224,29 +189,29 @@ impl<W: Write> Session<'_, W> {
         Ok(false)
     }
 
-    fn write<T>(&mut self, change: impl FnOnce(&mut Book) -> Result<T>) -> CommandResult<T> {
-        let book = self.database.book.as_ref().ok_or_else(|| "no database is open".to_owned())?;
+    pub(super) fn write<T>(&mut self, change: impl FnOnce(&mut Book) -> Result<T>) -> CommandResult<T> {
+        let book = self.database.store.book().ok_or_else(|| "no database is open".to_owned())?;
         let value = book.lock().file.book_mut().and_then(change).map_err(|error| describe(&error))?;
         self.database.is_refused = false;
         Ok(value)
     }
 
     /// A change that nobody asked for, so it never fails a command.
-    fn write_unasked(
+    pub(super) fn write_unasked(
         &mut self,
         change: impl FnOnce(&mut Book) -> Result<(), crate::book::BookError>,
     ) -> CommandResult {
         let Some(book) = self.database.in_use() else { return Ok(()) };
-        let mut state = book.lock();
-        if let Some(why) = state.failure.take() {
+        // The lock is not held while the host is written to, since a host that does not read would stop all saves.
+        let failure = book.lock().failure.take();
+        if let Some(why) = failure {
             self.output.send(format_args!("ERROR the database is not saved: {}", plain::line(&why)))?;
         }
         if self.database.is_read_only || self.database.is_refused {
             return Ok(());
         }
         // The change itself fails only for a position that a database cannot hold.
-        let refusal = state.file.book_mut().map(change).err();
-        drop(state);
+        let refusal = book.lock().file.book_mut().map(change).err();
         if let Some(error) = refusal {
             self.database.is_refused = true;
             self.output.send(format_args!("MESSAGE the database is only read: {}", describe(&error)))?;
@@ -255,7 +220,7 @@ impl<W: Write> Session<'_, W> {
     }
 
     /// The GUI lets a game go on after a foul, and asks before its first `START`.
-    fn position(&self, moves: &[Point]) -> Result<Game, String> {
+    pub(super) fn position(&self, moves: &[Point]) -> Result<Game, String> {
         let size = self.stones.as_ref().map_or_else(Size::default, crate::protocol::stones::Stones::size);
         let mut game = Game::new(self.settings.rule(), size);
         for &point in moves {
@@ -264,6 +229,16 @@ impl<W: Write> Session<'_, W> {
         }
         Ok(game)
     }
+}
+
+/// Whether a command changes the database, or how a later one that does is understood.
+pub fn bears_on_edits(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::Start(_)
+            | Command::Set(_)
+            | Command::Yixin(Yixin::Request(Request::Edit(_), _) | Yixin::File(_) | Yixin::SaveDatabase)
+    )
 }
 
 fn move_lines(book: &Book, game: &Game) -> Vec<String> {
@@ -303,10 +278,6 @@ fn comment_line(book: &Book, game: &Game) -> String {
     format!("TEXT {}", quoted(&book.comment(&book.entry(game).unwrap_or_default())))
 }
 
-fn describe(error: &anyhow::Error) -> String {
+pub fn describe(error: &anyhow::Error) -> String {
     plain::line(&format!("{error:#}"))
-}
-
-fn shown_name(path: &Path) -> String {
-    plain::line(&path.display().to_string())
 }

@@ -1,20 +1,22 @@
 //! Carries out commands in order.
 
 mod database;
+mod database_files;
 mod searching;
 mod soosorv;
+mod store;
 mod yixin;
 
 use std::io::{self, Write};
 
 use database::Database;
+pub use store::Store;
 
 use super::command::Command;
 use super::output::Output;
 use super::queue::CommandQueue;
 use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
-use crate::book::BookFile;
 use crate::clock::Instant;
 use crate::engine::Engine;
 use crate::game::{Game, Point, Size};
@@ -65,7 +67,7 @@ pub struct Session<'a, W> {
 }
 
 impl<'a, W: Write> Session<'a, W> {
-    pub fn new(engine: Engine, book: Option<BookFile>, queue: &'a CommandQueue, writer: W) -> Self {
+    pub fn new(engine: Engine, book: Option<Store>, queue: &'a CommandQueue, writer: W) -> Self {
         Self {
             engine,
             database: Database::new(book),
@@ -87,15 +89,33 @@ impl<'a, W: Write> Session<'a, W> {
                 self.clock_started = self.clock_started.max(queued.arrived);
                 self.report_setting_errors()?;
             }
+            let is_end = queued.command == Command::End;
             match self.execute(queued.command) {
                 Ok(()) => self.ponder(),
                 Err(CommandError::Refused(why)) => self.output.send(format_args!("ERROR {why}"))?,
-                Err(CommandError::Ended) => break,
+                Err(CommandError::Ended) if is_end => break,
+                Err(CommandError::Ended) => {
+                    self.finish_edits()?;
+                    break;
+                }
                 Err(CommandError::Output(error)) => return Err(error),
             }
         }
         self.close_database()?;
         self.report_setting_errors()
+    }
+
+    /// `END` has stopped a search, but the edits that were sent before it still count.
+    fn finish_edits(&mut self) -> io::Result<()> {
+        let waiting = self.queue.take_waiting().into_iter().take_while(|command| *command != Command::End);
+        for command in waiting.filter(database::bears_on_edits) {
+            match self.execute(command) {
+                Err(CommandError::Refused(why)) => self.output.send(format_args!("ERROR {why}"))?,
+                Err(CommandError::Output(error)) => return Err(error),
+                Ok(()) | Err(CommandError::Ended) => {}
+            }
+        }
+        Ok(())
     }
 
     fn execute(&mut self, command: Command) -> CommandResult {
@@ -149,6 +169,7 @@ impl<'a, W: Write> Session<'a, W> {
     fn start(&mut self, stones: Stones) -> io::Result<()> {
         self.output.size = stones.size();
         self.stones = Some(stones);
+        self.database.line = None;
         self.may_ponder = false;
         self.settings.reset_clock();
         self.engine.prepare(self.settings.rule());
@@ -158,8 +179,11 @@ impl<'a, W: Write> Session<'a, W> {
     fn set(&mut self, setting: Setting) {
         let positive = |number: i64| number.max(0).unsigned_abs();
         match setting {
-            Setting::Memory(..=0) => self.engine.set_memory_limit(Engine::DEFAULT_MEMORY_LIMIT),
-            Setting::Memory(bytes) => self.engine.set_memory_limit(positive(bytes)),
+            Setting::Memory(..=0) => {
+                self.engine.set_memory_limit(Engine::DEFAULT_MEMORY_LIMIT);
+                self.limit_memory(None);
+            }
+            Setting::Memory(bytes) => self.limit_memory(Some(positive(bytes))),
             Setting::HashSize(kilobytes) => {
                 self.engine.set_table_limit(positive(kilobytes).saturating_mul(1024));
             }
@@ -185,6 +209,7 @@ impl<'a, W: Write> Session<'a, W> {
     fn set_board(&mut self, word: &str, list: StoneList) -> CommandResult<&mut Stones> {
         let stones = self.stones()?.replaced(list).map_err(|why| format!("{word}: {why}"))?;
         self.may_ponder = false;
+        self.database.line = None;
         Ok(self.stones.insert(stones))
     }
 

@@ -44,6 +44,7 @@ impl<W: Write> Session<'_, W> {
         lines: usize,
         purpose: fn(Limits) -> Limits,
     ) -> CommandResult<Analysis> {
+        self.load_database(self.settings.spare_time())?;
         let guidance = self.database.guidance(game).without(&self.banned);
         let is_varied = self.settings.is_against_human && lines == 1;
         let mirrored = if lines > 1 { self.mirrored_fifth_moves(game) } else { Vec::new() };

@@ -7,14 +7,10 @@ use encoding_rs::{Encoding, UTF_8};
 use super::entry::{self, CENTRE, Entries, Entry, PASS};
 use super::entry::{HAS_OLD_COMMENT, HAS_SIBLING, IS_LEAF, IS_MARKED, IS_NO_MOVE, IS_START};
 use super::{HEADER_BYTES, NEWEST_VERSION, SIGNATURE, START, TITLE_END, UNTITLED};
-use crate::game::{Color, Move, Point};
+use crate::game::{Color, Move, Point, Rule};
 use crate::record::limits::{MAX_NESTING, MAX_NODES, ensure_value_fits};
 use crate::record::property::{self, HOTSPOT, LABEL, NODE_NAME, RENLIB_ENCODING, RENLIB_FLAG};
 use crate::record::{NodeId, Reader, Record, RecordError, Result, encoding, lines, malformed};
-
-/// How many strings, and how much of each, decide the code page.
-const SAMPLE_STRINGS: usize = 500;
-const SAMPLE_BYTES: usize = 1000;
 
 /// The oldest libraries have no header, and start at h8.
 pub fn is_library(head: &[u8], reader: &Reader) -> bool {
@@ -31,8 +27,16 @@ pub fn read(bytes: &[u8], reader: &Reader) -> Result<Record> {
         }
         ensure_value_fits(entry.comment.len().max(entry.label.len()))?;
     }
-    let encoding = reader.encoding.unwrap_or_else(|| code_page(entries.clone()));
-    let mut builder = Builder { record: Record::default(), encoding, is_damaged: false };
+    let sample = text_sample(entries.clone());
+    let encoding = reader.encoding.unwrap_or_else(|| encoding::detect(&sample));
+    let is_doubtful = reader.encoding.is_none() && encoding::is_doubtful(encoding, &sample);
+    let record = Record {
+        rule: Some(Rule::Renju),
+        is_library: true,
+        doubtful_encoding: is_doubtful.then(|| encoding.name()),
+        ..Record::default()
+    };
+    let mut builder = Builder { record, encoding, is_damaged: false };
     let is_open = builder.add_all(&mut entries)?;
     let mut record = builder.record;
     if encoding != UTF_8 {
@@ -61,29 +65,13 @@ fn skip_header(bytes: &[u8]) -> Result<&[u8]> {
 }
 
 /// Text is in the author's code page, which the file does not name.
-///
-/// One bad byte rules an encoding out for the detector, and merged libraries have such strings. So the strings
-/// first vote one by one, and those that the winner cannot decode are left out of the real detection.
 pub fn code_page(entries: Entries) -> &'static Encoding {
-    let new_comment = |entry: &Entry<'_>| if entry.has(HAS_OLD_COMMENT) { 0 } else { entry.comment.len() };
-    let strings = entries.flat_map(|entry| [&entry.comment[..new_comment(&entry)], entry.label]);
-    let strings = strings.filter(|text| !text.is_ascii()).take(SAMPLE_STRINGS);
-    let strings: Vec<_> = strings.map(sample).collect();
-    let votes: Vec<_> = strings.iter().map(|text| (encoding::detect(text), text.len())).collect();
-    let support = |encoding| votes.iter().filter(|vote| vote.0 == encoding).map(|vote| vote.1).sum::<usize>();
-    let Some(winner) = votes.iter().map(|vote| vote.0).max_by_key(|&encoding| support(encoding)) else {
-        return UTF_8;
-    };
-    let is_valid = |text: &&[u8]| !winner.decode_without_bom_handling(text).1;
-    let valid: Vec<_> = strings.into_iter().filter(is_valid).collect();
-    encoding::detect(&valid.join(&b'\n'))
+    encoding::detect(&text_sample(entries))
 }
 
-/// A string from its first letter that is not ASCII; a long one is cut where no character can be split.
-fn sample(text: &[u8]) -> &[u8] {
-    let text = &text[Encoding::ascii_valid_up_to(text).saturating_sub(2)..];
-    let end = text.iter().skip(SAMPLE_BYTES).position(|&byte| byte <= b' ');
-    end.map_or(text, |end| &text[..SAMPLE_BYTES + end])
+fn text_sample(entries: Entries) -> Vec<u8> {
+    let new_comment = |entry: &Entry<'_>| if entry.has(HAS_OLD_COMMENT) { 0 } else { entry.comment.len() };
+    encoding::sample(entries.flat_map(|entry| [&entry.comment[..new_comment(&entry)], entry.label]))
 }
 
 /// A node that is being given children.

@@ -5,6 +5,6 @@ mod syntax;
 mod write;
 
 pub(super) use read::read_next;
-pub(super) use syntax::{ensure_within_limits, is_start};
+pub(super) use syntax::{ensure_within_limits, follows_a_value, is_start};
 pub(super) use write::write;
 pub(crate) use write::{move_node, root_node};

@@ -5,9 +5,9 @@ use std::iter::successors;
 use super::syntax::{is_start, take_name, take_value};
 use crate::game::{Color, Move, Point, Size};
 use crate::record::error::excerpt;
-use crate::record::info::parse_rule;
+use crate::record::info::{parse_rule, rule_in_title};
 use crate::record::limits::{MAX_NESTING, MAX_VALUES_IN_A_NODE};
-use crate::record::property::{self, COMMENT, OFFERS, RESULT, RULE};
+use crate::record::property::{self, COMMENT, GAME_NAME, OFFERS, RESULT, RULE};
 use crate::record::{NodeId, Reader, Record, RecordError, Result, lines, malformed};
 
 /// `tt`, which old files give for a pass on boards that have no such point.
@@ -178,7 +178,7 @@ impl Parser<'_> {
         }
         record.size = match self.size.filter(|size| !size.is_empty()) {
             Some(size) => size.parse().map_err(|cause| malformed!("SZ: {cause}"))?,
-            None => reader.size.unwrap_or_default(),
+            None => reader.unstated_size(),
         };
         if game == "1" && record.size != Size::default() {
             record
@@ -195,7 +195,8 @@ impl Parser<'_> {
             record.notes.push(format!("the result {} is not understood", excerpt(text)));
         }
         if reader.rule.is_none() {
-            record.rule = parse_rule(record.root().value(RULE).unwrap_or_default())?;
+            let stated = parse_rule(record.root().value(RULE).unwrap_or_default())?;
+            record.rule = stated.or_else(|| rule_in_title(record.root().value(GAME_NAME)?));
         }
         Ok(record)
     }

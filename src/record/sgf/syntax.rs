@@ -47,6 +47,14 @@ pub fn ensure_within_limits(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether the bytes after a `]` go on as only SGF's own syntax does.
+pub fn follows_a_value(bytes: &[u8]) -> bool {
+    let is_punctuation = |byte: &&u8| b";()".contains(byte) || byte.is_ascii_whitespace();
+    let rest = &bytes[bytes.iter().take_while(is_punctuation).count()..];
+    let name_length = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
+    rest.get(name_length).is_none_or(|&byte| byte == b'[')
+}
+
 fn split_name(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(text.len()))
 }

@@ -13,7 +13,7 @@ pub const RIF: &str = r#"<?xml version="1.0"?>
 <games><game id="1" tournament="4" round="2" rule="1" black="7" white="9" bresult="0.5" alt="g7" swap="R">
 <move>h8 i9 j10
 a1 o15</move><info>a &lt; b</info></game></games></database>"#;
-pub const FORMS: [&str; 17] = [
+pub const FORMS: [&str; 23] = [
     MOVES,
     "H8, I9, J10, A1, O15",
     "h8_i9_j10_a1_o15",
@@ -31,6 +31,12 @@ pub const FORMS: [&str; 17] = [
     "15\n15\n5\n7 7\n6 8\n5 9\n14 0\n0 14\n",
     "Ann\nBen\n7,7,0\n8,8,15\n9,9,0\n0,0\n14,14,3\n",
     RIF,
+    "https://renjuportal.com/board?mvs=7786950ee0",
+    "v1.renjuportal.com/board/?lang=en&mv=7786950ee0#top",
+    "[\"h8i9j10a1o15\"]",
+    "['h8 i9, j10 a1 o15']",
+    "{[C5][Ann][Ben][先手胜][2023.07.30 14:00 合肥][Cup];B(H,8);W(I,9)MARK[1];\nB(J, 10);W(A,1);B(O,15)}",
+    "<offline><games><game><winner>black</winner><board>h8 i9 j10 a1 o15</board></game></games></offline>",
 ];
 
 #[test]
@@ -66,12 +72,15 @@ fn a_title_is_skipped_with_a_note() {
 #[test]
 fn collections_give_each_game_and_go_on_after_a_bad_one() {
     let tagged = FORMS[12];
-    let games = "<game><move>h8</move></game><game><move>h8 what</move></game><game/>";
+    let games = "<game><move>h8</move></game><game><move>h8 what</move></game><game><move/></game>";
     for text in [
         "(;B[hh])\n(;B[h])(;B[aa])".to_owned(),
         format!("{tagged}\n[A \"b\"]\nh8 h8\n{tagged}"),
         format!("{MOVES}\nh8h8\n{MOVES}"),
         "[[\"h8\"], [\"h8\", \"x\"],\n[\"a1\"]]".to_owned(),
+        "[\"h8i9\",\n\"h8h8\", \"a1\"]".to_owned(),
+        "{[C5];B(H,8)}\n{[C5][A;B(H,8)}{[C5][][];B(A,1);}".to_owned(),
+        "<a><game><board>h8</board></game><game><moves>h8</moves></game><game><board/></game></a>".to_owned(),
         ",=[,,,88,,,]\n,=[,,,880,,,]\n,=[,,,8800,,,]".to_owned(),
         format!("<database><games>{games}</games></database>"),
     ] {
@@ -127,6 +136,40 @@ fn a_rif_game_is_resolved_through_the_tables() {
         b"<?xml version='1.0' encoding='windows-1251'?><database><player id='1' name='\xC8\xE2\xE0'/>\
         <game black='1'/></database>";
     assert_eq!(players(&read(declared))[0], "Ива");
+}
+
+#[test]
+fn a_championship_record_has_a_heading() {
+    assert_eq!(
+        text(
+            &read("{[C5][[a]甲队][乙队][后手胜][2023.07.30 14:00 合肥][杯];B（H，8）;W(I,9)MARK[-1]}"),
+            Format::Sgf
+        ),
+        "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4]DT[2023-07-30]EV[杯]PB[[a\\]甲队]PC[合肥]PW[乙队]RE[W+];B[hh];W[ii]C[MARK[-1\\]])\n"
+    );
+    assert!(error("{[C6][A][B];B(J,10)}").contains("another game"));
+    assert!(error("{[C5][A][B];B(J,10);W(K,1").contains("move 2"));
+    assert!(error("{[C5][A][B];B(J,10)").contains("cut short"));
+}
+
+#[test]
+fn a_renjuoffline_game_has_players_a_winner_and_a_rule() {
+    let game = |more: &str| {
+        read(format!("<r><game><black>Ann</black><white>Ben</white><board>h8</board>{more}</game></r>"))
+    };
+    let won = game("<winner>white</winner><rule>1</rule>");
+    assert_eq!((players(&won), won.result()), (["Ann", "Ben"], Some(GameResult::Win(Color::White))));
+    assert_eq!([won.rule(), game("<rule>Gomoku</rule>").rule()], [Some(Rule::Renju), Some(Rule::Standard)]);
+    assert_eq!(game("<winner>unknown</winner>").result(), None);
+}
+
+#[test]
+fn pairs_that_could_count_from_the_corner_get_a_note() {
+    assert_eq!(
+        read("2,3").notes(),
+        ["pairs are read as offsets from the centre, so 2,3 is j11; the protocol's 2,3 is c4"]
+    );
+    assert!(read("2,3, -1,0").notes().is_empty());
 }
 
 #[test]
@@ -205,6 +248,8 @@ fn a_writer_says_what_it_cannot_hold() {
     let tree = ["1 variation", "2 comments", "1 label"];
     let lost = |format| write(&record, format).1;
     assert_eq!(lost(Format::Sgf), [""; 0]);
+    assert_eq!(write(&read("(;RU[Renju];B[hh])"), Format::Lib).1, [""; 0]);
+    assert_eq!(write(&read("(;RU[0];B[hh])"), Format::Lib).1, ["the rule"]);
     assert_eq!(
         lost(Format::Lib),
         ["the players", "the date", "the result", "the rule", "the size", "SGF's TR"]

@@ -1,3 +1,5 @@
+mod damage;
+mod diagram;
 mod formats;
 mod renlib;
 mod robustness;

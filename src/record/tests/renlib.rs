@@ -17,7 +17,7 @@ pub fn sample() -> Vec<u8> {
 
 /// The SGF after its fixed start.
 fn sgf(record: &Record) -> String {
-    text(record, Format::Sgf).trim_end().replace("(;FF[4]GM[4]CA[UTF-8]SZ[15]", "")
+    text(record, Format::Sgf).trim_end().replace("(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4]", "")
 }
 
 fn through_sgf(bytes: &[u8]) -> Vec<u8> {

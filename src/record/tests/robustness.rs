@@ -20,6 +20,8 @@ fn errors_name_the_move_and_the_cause() {
         ("Piskvorky 15x15\n8,8,0\n0,0,0\n", "move 2: 0,0 is off the board"),
         ("Piskvorky 15x15\n8,8,0\n9:9\n7,7,0\n", "move 2: \"9:9\" is not x,y,time"),
         ("Piskvorky 15x15\n8,8,0\nA\nB\n-1\nPiskvorky 15x15\n8,8,0\n", "a second game"),
+        ("Piskvorky 15x15\nh8\ni9\n", "move 1: \"h8\" is not x,y,time"),
+        ("renjuportal.com/board?mvs=77f0", "move 2: \"f0\" is not two digits"),
         ("Piskvorky 99x99, 0:0, 0\n", "the header: bad size"),
         ("15\n15\n2\n7 7\n", "counts 2 moves, but 1 follow"),
         ("[\"h8\", \"i9\"", "cut short"),
@@ -45,7 +47,17 @@ fn a_file_that_is_no_record_is_one_error() {
     let texts =
         ["", " \n", "# a comment", "*", "1-0", "white", "[]", "{}", "[core]\nbare = true", "[[7, 7]]"];
     let more = ["<html><p>h8</p></html>", "<database/>", "https://example.com/#/", "h\08\0", &prose, &table];
-    for bytes in texts.iter().chain(&more).map(|text| text.as_bytes()).chain([&noise[..]]) {
+    let like_games = [
+        "<database><game/><game/></database>",
+        "<database><game id='1' black='Ann'><moves>h8 i9</moves></game></database>",
+        "<game><move x='7' y='7'/></game>",
+        "<games><game><board><row/></board></game></games>",
+        "<html><br><p>h8</html>",
+        "sizes=[1, 2, 3,]",
+        "https://renjuportal.com/puzzle/1/",
+    ];
+    for bytes in texts.iter().chain(&more).chain(&like_games).map(|text| text.as_bytes()).chain([&noise[..]])
+    {
         assert!(
             error(bytes).starts_with("not a game record: "),
             "{}: {}",
@@ -106,7 +118,7 @@ fn damaged_files_never_panic_and_what_is_read_is_kept() {
     let rng = &mut fastrand::Rng::with_seed(1);
     let mut seeds: Vec<Vec<u8>> =
         formats::FORMS.iter().chain([&sgf::STUDY]).map(|&form| form.into()).collect();
-    seeds.extend([renlib::sample(), renlib::sample(), vec![3, 112, 0xF0, 7]]);
+    seeds.extend([renlib::sample(), renlib::sample(), vec![3, 112, 0xF0, 7], diagram::BOARD.into()]);
     let mut survivors = 0;
     for _ in 0..5000 {
         let mut bytes = seeds[rng.usize(..seeds.len())].clone();

@@ -46,6 +46,16 @@ fn rules_are_named_in_many_ways() {
         assert_eq!(rule(name), Some(Rule::Renju), "{name}");
     }
     assert_eq!(["Swap2", "Gomoku Pro", "standard gomoku"].map(rule), [Some(Rule::Standard); 3]);
+    assert_eq!(
+        ["Jonsson", "basicruleFREESTYLEvcnruleNOVC", "basicruleSTANDARD", "basicruleRENJUmaxmoves0"]
+            .map(rule),
+        [Rule::Renju, Rule::Freestyle, Rule::Standard, Rule::Renju].map(Some)
+    );
+    let titled = |title: &str| read(format!("(;GN[{title}])")).rule();
+    let named = ["a-b(W) : Yamaguchi rule", "a-b(B) : Sakata", "Final, Taraguchi-10 rules"];
+    assert_eq!(named.map(titled), [Some(Rule::Renju); 3]);
+    assert_eq!(["Yamaguchi - Sakata", "Round : 4", "Final: Riffel", "House rule"].map(titled), [None; 4]);
+    assert_eq!(read("(;RU[0]GN[a-b : RIF rule])").rule(), Some(Rule::Freestyle));
     assert_eq!(["", "Gomoku"].map(rule), [None; 2]);
     assert_eq!(error("(;RU[Japanese])"), "the rule \"Japanese\" is not known");
     let overruled = Reader::new().rule(Rule::Caro).read(&b"(;RU[Japanese])"[..]).only().unwrap();

@@ -1,10 +1,12 @@
-//! An open database, which a thread saves while the session waits or searches.
+//! An open database, which other threads save: at intervals, and when the process is told to end.
 
+use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::book::BookFile;
+use super::BookFile;
+use crate::files::{self, Hook};
 
 pub struct State {
     pub file: BookFile,
@@ -16,6 +18,7 @@ pub struct SharedBook {
     state: Arc<Mutex<State>>,
     /// Its end is the thread's.
     _alive: Sender<()>,
+    _at_termination: Option<Hook>,
 }
 
 impl SharedBook {
@@ -34,10 +37,17 @@ impl SharedBook {
         if let Err(error) = std::thread::Builder::new().name("save".into()).spawn(save_in_turn) {
             lock(&state).failure = Some(format!("it will be saved only on request and at the end: {error}"));
         }
-        Self { state, _alive: alive }
+        let weak = Arc::downgrade(&state);
+        let hook =
+            files::before_termination(move || weak.upgrade().iter().for_each(|state| save_for_good(state)));
+        let hook =
+            hook.map_err(|error| lock(&state).failure = Some(format!("a signal will not save it: {error}")));
+        Self { state, _alive: alive, _at_termination: hook.ok() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
+        // A busy thread could otherwise take the lock again and again before the last save has it.
+        files::wait_if_terminating();
         lock(&self.state)
     }
 }
@@ -48,6 +58,16 @@ impl Drop for SharedBook {
         if let Err(error) = self.lock().file.stop_writing() {
             log::error!("{error:#}");
         }
+    }
+}
+
+fn save_for_good(state: &Mutex<State>) {
+    if let Err(error) = lock(state).file.stop_writing() {
+        let _ = writeln!(
+            std::io::stderr(),
+            "error: the database is not saved: {}",
+            format!("{error:#}").escape_debug()
+        );
     }
 }
 
