@@ -10,7 +10,7 @@ use crate::solve::{Budget, Threats, defences_against};
 use crate::threat::{Cell, RuleKind, Threat};
 
 /// Even the least memory limit leaves this much beside the tables.
-const LEAST_BYTES: usize = 2 << 20;
+const LEAST_BYTES: usize = 6 << 20;
 /// For each position that is remembered, in a map that is half empty and doubling.
 const BYTES_PER_POSITION: usize = 50;
 

@@ -97,12 +97,14 @@ impl<R: RuleKind> Prover<R> {
         engine.storage.plan_for(PLANNED_NODES);
         let fours = Position::<R>::spite_fours(game, attacker, Proof::MAX_PAIRS);
         let is_worth_conceding = fours.len() >= LEAST_SPITE_FOURS;
-        let bytes = bytes / 4 * 3 / (1 + usize::from(is_worth_conceding));
+        // A quarter is the main search's, and an eighth is for a proof, which only one of the two solvers builds.
+        let cache_bytes = bytes / 8;
+        let bytes = bytes / 8 * 5 / (1 + usize::from(is_worth_conceding));
         let solver = |fours: &[SpiteFour], engine| {
             let position = Position::conceding(game, attacker, fours);
             Solver {
-                threats: Threats::new(position, game, attacker, &parent.eval_config, bytes / 6 * 5, seed),
-                cache: ProofCache::new(bytes / 6),
+                threats: Threats::new(position, game, attacker, &parent.eval_config, bytes, seed),
+                cache: ProofCache::new(cache_bytes),
                 game: game.clone(),
                 engine,
                 main_share: MAIN_SHARE,

@@ -43,6 +43,11 @@ impl PairedBoard {
         self.pairs.as_flattened().contains(&point)
     }
 
+    /// Whether the winner's five counts even with the loser's stones at both ends.
+    pub fn closed_fives_win(&self) -> bool {
+        self.rule.row_wins(self.winner, 5, true)
+    }
+
     /// The points on which the stone on `point` may have given `color` a new five, which takes three more nearby.
     pub fn new_five_candidates(&self, point: Point, color: Color) -> impl Iterator<Item = Point> {
         let line = move |direction, reach: i32| {

@@ -137,8 +137,9 @@ impl Checker<'_> {
         if let Some(answer) = self.board.doubtful_answer() {
             return Err(Flaw::PairUnanswered(winner, answer));
         }
-        // Against a four, only a stone on a line through the five-point can matter, and a pass loses at once.
+        // Against a four, only a stone on the five-point can matter, or in caro one in line. A pass loses at once.
         let mut replies: Vec<_> = match fives[winner.index()].first() {
+            Some(&five) if self.board.closed_fives_win() => vec![five],
             Some(&five) => self.board.stones().empty_points_in_line(five).chain([five]).collect(),
             None => self.board.stones().empty_points().collect(),
         };
