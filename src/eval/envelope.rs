@@ -69,9 +69,9 @@ pub fn write_i16s(numbers: &[i16]) -> impl Iterator<Item = u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes())
 }
 
-pub fn read_i16s(bytes: &[u8], numbers: &mut [i16]) {
+pub fn read_i16s<'a>(bytes: &[u8], numbers: impl IntoIterator<Item = &'a mut i16>) {
     numbers
-        .iter_mut()
+        .into_iter()
         .zip(bytes.as_chunks().0)
         .for_each(|(number, &pair)| *number = i16::from_le_bytes(pair));
 }

@@ -2,34 +2,51 @@
 //!
 //! Inside an [`Envelope`] marked `FFNN`, in this order:
 //!
-//! 1. The shape, as six `u16`: the reach along a line, the channels, a tile's outputs, the width of the hidden
-//!    layers, the channels that are mixed, and the width of the mixing's hidden layer.
+//! 1. The shape, as six `u16`: the reach along a line, the channels, a tile's outputs, the width of the first
+//!    hidden layer, the channels that are mixed, and the width of the mixing's hidden layer.
 //! 2. One codebook of `i8` rows for both colours, or one for each.
 //! 3. The [`Layers::tensors`] as `i16`.
 //! 4. A whole pattern-weight file, since the network builds on those.
 //!
-//! Versions 1 and 2 state no shape. Up to version 3 the tensors end early, and the rest are read as zeros: those
-//! change no value or prior, and give every position the typical uncertainty.
+//! Any [`Widths`] up to this release's open. Versions 1 and 2 state no shape. Up to version 3 the tensors end
+//! early, and the rest are read as zeros: those change no value or prior, and give every position the typical
+//! uncertainty.
 
 use std::sync::Arc;
 
 use super::features::REACH;
-use super::{CHANNELS, HIDDEN, Layers, MIXED, MIXING_HIDDEN, Network, Shape, TILE_OUTPUTS};
+use super::{CHANNELS, Layers, MIXED, MIXING_HIDDEN, Network, Shape, Widths};
 use crate::eval::envelope::{Envelope, FileError, Opened, read_i16s, write_i16s};
 use crate::eval::weights::Weights;
 
 const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 4, kind: "network" };
 
-const DIMENSIONS: [i16; 6] =
-    [REACH as i16, CHANNELS as i16, TILE_OUTPUTS as i16, HIDDEN as i16, MIXED as i16, MIXING_HIDDEN as i16];
+type Dimensions = [i16; 6];
+
+/// Those of the versions that state none.
+const FIRST_DIMENSIONS: Dimensions = [4, 32, 16, 32, 32, 32];
+
+fn dimensions(Widths { tile, first }: Widths) -> Dimensions {
+    [REACH, CHANNELS, tile, first, MIXED, MIXING_HIDDEN].map(|number| number as i16)
+}
+
+fn widths(found: Dimensions) -> Result<Widths, FileError> {
+    let within = |at: usize, full: usize| (found[at] as usize).min(full);
+    let Widths { tile, first } = Widths::FULL;
+    let widths = Widths { tile: within(2, tile), first: within(3, first) };
+    if dimensions(widths) != found {
+        return Err(FileError::UnknownShape { found, known: dimensions(Widths::FULL) });
+    }
+    Ok(widths)
+}
 
 impl Network {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut contents: Vec<u8> = write_i16s(&DIMENSIONS).collect();
+        let mut contents: Vec<u8> = write_i16s(&dimensions(Widths::FULL)).collect();
         contents.extend(bytemuck::cast_slice::<_, u8>(&self.codebook));
-        for tensor in self.layers.clone().tensors() {
-            contents.extend(write_i16s(tensor));
-        }
+        let mut layers = self.layers.clone();
+        contents
+            .extend(layers.tensors(Widths::FULL).into_iter().flatten().flat_map(|each| each.to_le_bytes()));
         contents.extend(self.patterns.to_bytes());
         ENVELOPE.seal(self.books(), &contents)
     }
@@ -37,23 +54,19 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let Opened { version, count: books, mut contents } = ENVELOPE.open(bytes)?;
         let mut take = |len: usize| contents.split_off(..len).ok_or(FileError::WrongLength);
-        if version >= 3 {
-            let mut dimensions = DIMENSIONS;
-            read_i16s(take(size_of_val(&DIMENSIONS))?, &mut dimensions);
-            if dimensions != DIMENSIONS {
-                return Err(FileError::UnknownShape { found: dimensions, known: DIMENSIONS });
-            }
-        }
-        let codebook = bytemuck::cast_slice(take(books * Shape::ROWS * CHANNELS)?).to_vec();
-        let tensor_count = match version {
-            1 => 12,
-            2 => 14,
-            3 => 21,
-            _ => usize::MAX,
+        let (dimension_count, tensor_count) = match version {
+            1 => (0, 12),
+            2 => (0, 14),
+            3 => (6, 21),
+            _ => (6, 23),
         };
+        let mut found = FIRST_DIMENSIONS;
+        read_i16s(take(2 * dimension_count)?, &mut found);
+        let widths = widths(found)?;
+        let codebook = bytemuck::cast_slice(take(books * Shape::ROWS * CHANNELS)?).to_vec();
         let mut layers: Box<Layers<i16>> = bytemuck::zeroed_box();
-        for tensor in layers.tensors().into_iter().take(tensor_count) {
-            read_i16s(take(size_of_val(tensor))?, tensor);
+        for tensor in layers.tensors(widths).into_iter().take(tensor_count) {
+            read_i16s(take(2 * tensor.len())?, tensor);
         }
         let patterns = Weights::from_bytes(contents).map_err(|cause| FileError::Patterns(Box::new(cause)))?;
         Ok(Self::new(codebook, layers, Arc::new(patterns)))

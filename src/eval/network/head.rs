@@ -6,7 +6,10 @@ use super::accumulator::Accumulator;
 use super::dense::{Dense, total};
 use super::features::{MAX_TILES, PATTERN_VALUE};
 use super::layers::Layers;
-use super::{BOARD_DIVISOR, CHANNELS, CONTEXT, HIDDEN, INPUT_ONE, INPUTS, TILE_OUTPUTS, WEIGHT_ONE, WIDTH};
+use super::{
+    BOARD_DIVISOR, CHANNELS, CONTEXT, HIDDEN, INPUT_ONE, INPUTS, SECOND_HIDDEN, TILE_OUTPUTS, WEIGHT_ONE,
+    WIDTH,
+};
 use crate::eval::{MAX_VALUE, StaticEval, Uncertainty, VALUE_UNIT};
 use crate::game::Color;
 use crate::simd::Kernel;
@@ -28,7 +31,7 @@ pub struct Head {
     /// By the side to move.
     tile: [Dense<{ WIDTH / 2 }, { TILE_OUTPUTS / 16 }>; 2],
     first: Dense<{ INPUTS / 2 }, { HIDDEN / 16 }>,
-    second: Dense<{ HIDDEN / 2 }, { HIDDEN / 16 }>,
+    second: Dense<{ HIDDEN / 2 }, { SECOND_HIDDEN / 16 }>,
     /// For a win, then for a loss.
     outcomes: [Output; 2],
     /// The downside, then the upside.
@@ -36,7 +39,7 @@ pub struct Head {
 }
 
 struct Output {
-    weights: [i16; HIDDEN],
+    weights: [i16; SECOND_HIDDEN],
     bias: i16,
     shortcut: i16,
 }
@@ -113,7 +116,7 @@ impl Head {
         activations: &Activations,
         context: &[i16; CONTEXT],
     ) -> StaticEval {
-        let mut second = [0; HIDDEN];
+        let mut second = [0; SECOND_HIDDEN];
         self.second.apply(kernel, &activations.first, &mut second);
         let [win, loss] = &self.outcomes;
         let [downside, upside] = &self.uncertainties;
@@ -130,7 +133,7 @@ impl Head {
 impl Output {
     /// In units of a value.
     #[inline(always)]
-    fn apply(&self, kernel: impl Kernel, hidden: &[i16; HIDDEN], context: &[i16; CONTEXT]) -> i32 {
+    fn apply(&self, kernel: impl Kernel, hidden: &[i16; SECOND_HIDDEN], context: &[i16; CONTEXT]) -> i32 {
         let sum = i64::from(total(kernel.add_pair_products([0; 16], hidden, &self.weights)))
             + i64::from(self.bias) * i64::from(INPUT_ONE)
             + i64::from(self.shortcut) * i64::from(context[PATTERN_VALUE]);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{CLASS_PAIRS, RAYS, REACH};
-use super::{CHANNELS, HIDDEN, INPUTS, MIXED, MIXING_HIDDEN, TILE_OUTPUTS, WIDTH};
+use super::{CHANNELS, HIDDEN, INPUTS, MIXED, MIXING_HIDDEN, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
 
 /// Matrices are by input, then output; the mover's channels come first.
 /// The short fields come last, so that every matrix starts on a cache line if the whole does.
@@ -15,12 +15,12 @@ pub struct Layers<T> {
     pub tile_bias: [T; TILE_OUTPUTS],
     pub first: [[T; HIDDEN]; INPUTS],
     pub first_bias: [T; HIDDEN],
-    pub second: [[T; HIDDEN]; HIDDEN],
-    pub second_bias: [T; HIDDEN],
+    pub second: [[T; SECOND_HIDDEN]; HIDDEN],
+    pub second_bias: [T; SECOND_HIDDEN],
     /// The log-odds of a win against half a draw, and of a loss likewise.
-    pub outcome: [[T; HIDDEN]; 2],
+    pub outcome: [[T; SECOND_HIDDEN]; 2],
     /// The logarithms of the downside and of the upside, each over the typical uncertainty.
-    pub uncertainty: [[T; HIDDEN]; 2],
+    pub uncertainty: [[T; SECOND_HIDDEN]; 2],
     /// With no threat to answer, then with one.
     pub policy: [[T; WIDTH]; 2],
     /// What the first hidden layer adds to the policy's weights.
@@ -63,32 +63,57 @@ impl<T: Pod> Layers<T> {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
-    /// Every field, in the order of the file.
-    pub fn tensors(&mut self) -> [&mut [T]; 23] {
+    /// Every field, in the order of the file, as far as a network of those widths has it.
+    pub fn tensors(&mut self, widths: Widths) -> [Vec<&mut T>; 23] {
+        let Widths { tile, first } = widths;
+        let (from_sums, from_context) = self.first.split_at_mut(WIDTH + TILE_OUTPUTS);
         [
-            &mut self.cell_bias,
-            self.tile.as_flattened_mut(),
-            &mut self.tile_bias,
-            self.first.as_flattened_mut(),
-            &mut self.first_bias,
-            self.second.as_flattened_mut(),
-            &mut self.second_bias,
-            self.outcome.as_flattened_mut(),
-            &mut self.outcome_bias,
-            &mut self.outcome_shortcut,
-            self.policy.as_flattened_mut(),
-            &mut self.policy_shortcut,
-            self.board_policy.as_flattened_mut(),
-            self.tile_policy.as_flattened_mut(),
-            self.mixing.rays.as_flattened_mut().as_flattened_mut(),
-            self.mixing.lines.as_flattened_mut(),
-            self.mixing.from_neighbours.as_flattened_mut(),
-            self.mixing.from_cell.as_flattened_mut(),
-            self.mixing.from_board.as_flattened_mut(),
-            self.mixing.bias.as_flattened_mut(),
-            &mut self.mixing.output,
-            self.uncertainty.as_flattened_mut(),
-            &mut self.uncertainty_bias,
+            all(&mut self.cell_bias),
+            columns(&mut self.tile, tile),
+            all(&mut self.tile_bias[..tile]),
+            columns(from_sums[..WIDTH + tile].iter_mut().chain(from_context), first),
+            all(&mut self.first_bias[..first]),
+            columns(&mut self.second[..first], SECOND_HIDDEN),
+            all(&mut self.second_bias),
+            columns(&mut self.outcome, SECOND_HIDDEN),
+            all(&mut self.outcome_bias),
+            all(&mut self.outcome_shortcut),
+            columns(&mut self.policy, WIDTH),
+            all(&mut self.policy_shortcut),
+            columns(&mut self.board_policy[..first], WIDTH),
+            columns(&mut self.tile_policy[..tile], WIDTH),
+            columns(self.mixing.rays.as_flattened_mut(), MIXED),
+            columns(&mut self.mixing.lines, MIXED),
+            columns(&mut self.mixing.from_neighbours, MIXING_HIDDEN),
+            columns(&mut self.mixing.from_cell, MIXING_HIDDEN),
+            columns(&mut self.mixing.from_board[..first], MIXING_HIDDEN),
+            columns(&mut self.mixing.bias, MIXING_HIDDEN),
+            all(&mut self.mixing.output),
+            columns(&mut self.uncertainty, SECOND_HIDDEN),
+            all(&mut self.uncertainty_bias),
         ]
     }
+}
+
+/// How many of each layer's units a network has. The weights of the others are zero, and change nothing.
+#[derive(Clone, Copy)]
+pub struct Widths {
+    pub tile: usize,
+    pub first: usize,
+}
+
+impl Widths {
+    pub const FULL: Self = Self { tile: TILE_OUTPUTS, first: HIDDEN };
+}
+
+fn all<T>(numbers: &mut [T]) -> Vec<&mut T> {
+    numbers.iter_mut().collect()
+}
+
+/// The first `count` of each row.
+fn columns<'a, T, const N: usize>(
+    rows: impl IntoIterator<Item = &'a mut [T; N]>,
+    count: usize,
+) -> Vec<&'a mut T> {
+    rows.into_iter().flat_map(|row| &mut row[..count]).collect()
 }

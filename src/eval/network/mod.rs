@@ -24,7 +24,7 @@ mod policy;
 
 pub use features::Shape;
 pub use inference::NetworkEvaluator;
-pub use layers::{Layers, MixingLayers};
+pub use layers::{Layers, MixingLayers, Widths};
 pub use model::{Network, Row};
 
 /// Numbers that describe a cell to one colour.
@@ -35,7 +35,9 @@ pub const TILE_OUTPUTS: usize = 16;
 /// Facts about the whole position, from [`features::context`].
 pub const CONTEXT: usize = 16;
 pub const INPUTS: usize = WIDTH + TILE_OUTPUTS + CONTEXT;
+/// The first hidden layer, which the policy reads too, and the second.
 pub const HIDDEN: usize = 32;
+pub const SECOND_HIDDEN: usize = 32;
 /// The channels that a move reads from each neighbour: the first half of each colour's.
 pub const MIXED: usize = CHANNELS;
 pub const MIXING_HIDDEN: usize = 32;

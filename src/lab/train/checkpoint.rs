@@ -15,7 +15,7 @@ use super::codebook::Codebook;
 use super::learner::{Learner, Moments};
 use super::totals::Epoch;
 use crate::eval::envelope::{Envelope, FileError};
-use crate::eval::network::Network;
+use crate::eval::network::{Network, Widths};
 
 const ENVELOPE: Envelope = Envelope { magic: Checkpoint::MAGIC, version: 1, kind: "checkpoint" };
 
@@ -81,11 +81,8 @@ impl Checkpoint {
     fn floats(&mut self) -> impl Iterator<Item = &mut f32> {
         let Learner { weights, codebook, moments, .. } = &mut self.learner;
         let Moments { means, squares, momentum } = &mut **moments;
-        let layers =
-            [&mut weights.layers.0, means, squares, momentum].into_iter().flat_map(|each| each.tensors());
-        [cast_slice_mut(&mut self.epochs), cast_slice_mut(&mut codebook.terms)]
-            .into_iter()
-            .chain(layers)
-            .flatten()
+        let layers = [&mut weights.layers.0, means, squares, momentum];
+        let layers = layers.into_iter().flat_map(|each| each.tensors(Widths::FULL)).flatten();
+        cast_slice_mut(&mut self.epochs).iter_mut().chain(cast_slice_mut(&mut codebook.terms)).chain(layers)
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::algebra::{add, vectorised};
 use super::codebook::Codebook;
 use super::muon;
-use super::noise::{randomise_layers, randomise_mixing};
+use super::noise::{randomise_layers, randomise_mixing, randomise_unused_units};
 use super::pass::Tensors;
 use crate::eval::network::{Layers, Network, ROW_ONE, Shape, WEIGHT_ONE};
 use crate::eval::weights::Weights;
@@ -61,6 +61,7 @@ impl Learner {
         for (weight, &stored) in layers.flat_mut().iter_mut().zip(network.layers.flat()) {
             *weight = f32::from(stored) / WEIGHT_ONE as f32;
         }
+        randomise_unused_units(layers, rng);
         if !network.has_mixing() {
             randomise_mixing(&mut layers.mixing, rng);
         }

@@ -6,9 +6,7 @@ use crate::eval::network::{CHANNELS, Layers, MixingLayers};
 
 /// Close to the pattern weights alone, with noise to tell the units apart.
 pub fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
-    randomise(layers.tile.as_flattened_mut(), 0.25, rng);
-    randomise(layers.first.as_flattened_mut(), 0.2, rng);
-    randomise(layers.second.as_flattened_mut(), 0.35, rng);
+    randomise_unused_units(layers, rng);
     randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
     randomise(layers.policy.as_flattened_mut(), 0.2, rng);
     randomise(layers.board_policy.as_flattened_mut(), 0.05, rng);
@@ -17,6 +15,22 @@ pub fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
     layers.outcome_bias = [3.0; 2];
     layers.outcome_shortcut = [1.0, -1.0];
     layers.policy_shortcut = [1.0; 2];
+}
+
+/// A unit with no weights in or out, as a narrower network leaves it, would never get a gradient.
+/// Only those going in are set, so the outputs start as they were.
+pub fn randomise_unused_units(layers: &mut Layers<f32>, rng: &mut Rng) {
+    randomise_unused_columns(&mut layers.tile, 0.25, rng);
+    randomise_unused_columns(&mut layers.first, 0.2, rng);
+    randomise_unused_columns(&mut layers.second, 0.35, rng);
+}
+
+fn randomise_unused_columns<const N: usize>(matrix: &mut [[f32; N]], limit: f32, rng: &mut Rng) {
+    for column in 0..N {
+        if matrix.iter().all(|row| row[column] == 0.0) {
+            matrix.iter_mut().for_each(|row| randomise(&mut row[column..=column], limit, rng));
+        }
+    }
 }
 
 /// The output stays zero, so the priors start as they were.

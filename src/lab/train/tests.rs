@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::engine::Engine;
-use crate::eval::network::{Network, SHORTLIST_GAP};
+use crate::eval::network::{Network, SHORTLIST_GAP, Widths};
 use crate::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, StaticEval, VALUE_UNIT};
 use crate::game::{Rule, Size};
 use crate::lab::games::Record;
@@ -26,7 +26,7 @@ fn games(rule: Rule, size: &str, count: u32) -> Vec<Record> {
 fn tensor(all: &mut Tensors, number: usize) -> Vec<&mut f32> {
     match number.checked_sub(1) {
         None => all.rows.iter_mut().flat_map(|row| &mut row.0).collect(),
-        Some(at) => all.layers.0.tensors().into_iter().nth(at).unwrap().iter_mut().collect(),
+        Some(at) => all.layers.0.tensors(Widths::FULL).into_iter().nth(at).unwrap(),
     }
 }
 
@@ -52,7 +52,7 @@ fn gradients_match_finite_differences() {
     };
     let mut gradients = Tensors::zeroed(weights.rows.len());
     loss(&weights, Some(&mut gradients));
-    for number in 0..=weights.layers.0.tensors().len() {
+    for number in 0..=weights.layers.0.tensors(Widths::FULL).len() {
         let mut slopes: Vec<_> =
             tensor(&mut gradients, number).into_iter().map(|slope| *slope).enumerate().collect();
         slopes.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));

@@ -9,7 +9,7 @@ use super::super::algebra::{Algebra, transposed};
 use super::super::sample::Sample;
 use super::{Cells, set_bits};
 use crate::eval::network::features::{MAX_TILES, PATTERN_VALUE};
-use crate::eval::network::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, TILE_OUTPUTS, WIDTH};
+use crate::eval::network::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
 
 const BOARD_SCALE: f32 = 1.0 / BOARD_DIVISOR as f32;
 
@@ -18,11 +18,11 @@ const BOARD_SCALE: f32 = 1.0 / BOARD_DIVISOR as f32;
 pub struct Value {
     tile_transposed: [[f32; WIDTH]; TILE_OUTPUTS],
     first_transposed: [[f32; INPUTS]; HIDDEN],
-    second_transposed: [[f32; HIDDEN]; HIDDEN],
+    second_transposed: [[f32; HIDDEN]; SECOND_HIDDEN],
     pub tile_outputs: [[f32; TILE_OUTPUTS]; MAX_TILES],
     inputs: [f32; INPUTS],
     pub first: [f32; HIDDEN],
-    second: [f32; HIDDEN],
+    second: [f32; SECOND_HIDDEN],
     /// These two are zero between samples.
     pub tile_output_slopes: [[f32; TILE_OUTPUTS]; MAX_TILES],
     pub first_slopes: [f32; HIDDEN],
@@ -79,7 +79,7 @@ impl Value {
             gradients.uncertainty_bias[which] += slope;
             kernel.add_scaled(&mut gradients.uncertainty[which], &self.second, slope);
         }
-        let slopes = kernel.weighted_sum(&outcome_slopes, &layers.outcome, &[0.0; HIDDEN]);
+        let slopes = kernel.weighted_sum(&outcome_slopes, &layers.outcome, &[0.0; SECOND_HIDDEN]);
         let slopes = kernel.weighted_sum(&uncertainty_slopes, &layers.uncertainty, &slopes);
         let slopes = kernel.gated(&slopes, &self.second);
         kernel.add_to(&mut gradients.second_bias, &slopes);
