@@ -16,6 +16,9 @@ pub struct EngineConfig {
     /// Added to the clock after each move.
     pub increment_ms: u64,
     pub nodes: Option<u64>,
+    /// Tells one build from another: see [`super::command::checksum`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<String>,
 }
 
 impl EngineConfig {
@@ -36,6 +39,7 @@ impl fmt::Display for EngineConfig {
             (self.increment_ms > 0).then(|| format!("{} ms more a move", self.increment_ms)),
             self.turn_ms.map(|ms| format!("{ms} ms a move")),
             self.nodes.map(|nodes| format!("{nodes} nodes")),
+            self.checksum.as_ref().map(|checksum| format!("build {checksum}")),
         ];
         let details: Vec<_> = limits.into_iter().flatten().chain(self.info.iter().cloned()).collect();
         write!(f, "{} ({})", self.command, details.join(", "))

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::player::{Player, pair, read_points};
-use super::process::{after_word, quoted};
+use super::player::{Player, block_with_owners, pair};
+use super::replies::{after_word, is_error, is_unknown, quoted, read_points};
 use crate::game::opening::{Choice, Opening, OpeningRule, Step};
 use crate::game::{Color, Point};
 
@@ -26,13 +26,7 @@ fn swap2(
     color: Color,
     step: Step,
 ) -> Result<(Vec<Choice>, Option<Point>)> {
-    let read = |line: &str| {
-        if line.eq_ignore_ascii_case("SWAP") {
-            return Some(Ok(Vec::new()));
-        }
-        unknown_command(line).or_else(|| read_points(line))
-    };
-    let stones = player.ask(block("SWAP2BOARD", opening, "DONE"), read).flatten()?;
+    let stones = ask_swap2(player, opening)?;
     let pick = |wanted: Color| vec![if wanted == color { Choice::Stay } else { Choice::Swap }];
     Ok(match (step, &stones[..]) {
         (Step::Place(_), [_, _, _]) => (stones.into_iter().map(Choice::Point).collect(), None),
@@ -42,6 +36,28 @@ fn swap2(
         (Step::SwapOrAddTwo, &[fourth, fifth]) => (vec![Choice::AddTwo, fourth.into(), fifth.into()], None),
         _ => bail!("it answered with {} stones", stones.len()),
     })
+}
+
+/// The stones of the reply; none for a swap. Engines disagree on the request's form, so one that complains of
+/// Gomocup's gets the other.
+fn ask_swap2(player: &mut Player, opening: &Opening) -> Result<Vec<Point>> {
+    let read = |line: &str| {
+        if line.eq_ignore_ascii_case("SWAP") {
+            return Some(Ok(Vec::new()));
+        }
+        unknown_command(line).or_else(|| read_points(line))
+    };
+    if !player.connection.wants_owners && !opening.game().moves().is_empty() {
+        let used = player.used;
+        let read_or_complaint = |line: &str| read(line).map(Some).or(is_error(line).then_some(None));
+        if let Some(reply) = player.ask(block("SWAP2BOARD", opening, "DONE"), read_or_complaint)? {
+            return reply;
+        }
+        // It may yet answer what it misread.
+        player.restart(opening.game(), used)?;
+        player.connection.wants_owners = true;
+    }
+    player.ask(block_with_owners("SWAP2BOARD", opening.game()), read).flatten()
 }
 
 fn soosorv(player: &mut Player, opening: &Opening, step: Step) -> Result<Vec<Choice>> {
@@ -92,6 +108,5 @@ fn block(command: &str, opening: &Opening, end: &str) -> Vec<String> {
 
 /// Most engines lack these commands, and need not be waited for.
 fn unknown_command<T>(line: &str) -> Option<Result<T>> {
-    let is_unknown = ["UNKNOWN", "ERROR UNKNOWN"].iter().any(|word| after_word(word, line).is_some());
-    is_unknown.then(|| Err(anyhow!("it answered {}", quoted(line))))
+    is_unknown(line).then(|| Err(anyhow!("it answered {}", quoted(line))))
 }

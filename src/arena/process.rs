@@ -1,38 +1,88 @@
 //! An engine's process, seen from the host's side.
 
-use std::ffi::OsString;
+use std::collections::VecDeque;
 use std::io::{BufReader, Read, Write};
-use std::path::{self, Path};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::command;
+use super::log::{Direction, Log};
+use super::replies::quoted;
 
 const MAX_LINE_BYTES: usize = 1 << 14;
 /// How long an engine may take to leave after `END`, saving its files. Piskvork allows 0.7 s.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 const EXIT_POLL: Duration = Duration::from_millis(2);
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 /// Lines that may wait to be read.
 const BACKLOG: usize = 64;
+/// Of each stream, shown with a forfeit.
+const LINES_KEPT: usize = 4;
 
-/// Both pipes are served by threads, so that an engine that neither reads nor writes cannot hang the match.
+/// What the processes of a match share.
+#[derive(Clone)]
+pub struct Host {
+    pub log: Option<Arc<Log>>,
+    /// Ends every wait.
+    pub is_interrupted: Arc<AtomicBool>,
+}
+
+/// Each pipe is served by a thread, so that an engine that neither reads nor writes cannot hang the match.
 pub struct EngineProcess {
     child: Child,
     to_engine: Sender<String>,
     from_engine: Receiver<String>,
+    is_interrupted: Arc<AtomicBool>,
+    has_closed_output: bool,
+    last_lines: VecDeque<String>,
+    last_errors: Arc<Mutex<VecDeque<String>>>,
+    error_reader: JoinHandle<()>,
 }
 
 impl EngineProcess {
-    pub fn launch(command: &str) -> Result<Self> {
+    /// `name` marks its lines in the log.
+    pub fn launch(command: &str, name: &str, host: &Host) -> Result<Self> {
+        let mut process = command::to_process(command)?;
         let mut child =
-            program(command)?.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
+            process.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((mut input, output), errors) = pipes.context("no pipes")?;
+        let logger = |direction: Direction| {
+            let log = host.log.clone();
+            let name = format!("{name}:{}", child.id());
+            move |text: &String| log.iter().for_each(|log| log.add(&name, direction, text))
+        };
+
         let (to_engine, unsent) = mpsc::channel::<String>();
-        std::thread::spawn(move || unsent.iter().try_for_each(|text| input.write_all(text.as_bytes())));
+        let mut commands = unsent.into_iter().inspect(logger(Direction::Input));
+        thread::spawn(move || commands.try_for_each(|text| input.write_all(text.as_bytes())));
+
         let (received, from_engine) = mpsc::sync_channel(BACKLOG);
-        std::thread::spawn(move || lines(output).try_for_each(|line| received.send(line)));
-        Ok(Self { child, to_engine, from_engine })
+        let mut replies = lines(output).inspect(logger(Direction::Output));
+        thread::spawn(move || replies.try_for_each(|line| received.send(line)));
+
+        let last_errors = Arc::<Mutex<VecDeque<String>>>::default();
+        let kept = last_errors.clone();
+        let errors = lines(errors).inspect(logger(Direction::Error));
+        let error_reader = thread::spawn(move || {
+            errors.for_each(|line| keep(&mut kept.lock().unwrap_or_else(PoisonError::into_inner), line));
+        });
+        Ok(Self {
+            child,
+            to_engine,
+            from_engine,
+            is_interrupted: host.is_interrupted.clone(),
+            has_closed_output: false,
+            last_lines: VecDeque::new(),
+            last_errors,
+            error_reader,
+        })
     }
 
     /// A failure shows when the reply is awaited.
@@ -45,23 +95,46 @@ impl EngineProcess {
         self.from_engine.try_iter().take(BACKLOG).for_each(drop);
     }
 
-    /// The first line that `read` accepts. Others are skipped, as Gomocup's judge does.
-    pub fn expect<T>(&self, limit: Duration, mut read: impl FnMut(&str) -> Option<T>) -> Result<T> {
+    /// The next line, unless `deadline` comes first.
+    pub fn receive(&mut self, deadline: Instant) -> Result<Option<String>> {
+        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
+            ensure!(!self.is_interrupted.load(Relaxed), "interrupted");
+            match self.from_engine.recv_timeout(left.min(INTERRUPT_POLL)) {
+                Ok(line) => {
+                    keep(&mut self.last_lines, line.clone());
+                    return Ok(Some(line));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.has_closed_output = true;
+                    bail!("it exited");
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// What may explain a failure: its last output, its last lines on standard error, and its exit status.
+    pub fn evidence(&mut self) -> Vec<String> {
+        if self.has_closed_output {
+            self.wait_for(|process| process.has_exited() && process.error_reader.is_finished());
+        }
+        let status = self.child.try_wait().ok().flatten().map(|status| status.to_string());
+        let errors = self.last_errors.lock().unwrap_or_else(PoisonError::into_inner);
+        let output = self.last_lines.iter().map(|line| format!("output: {}", quoted(line)));
+        let errors = errors.iter().map(|line| format!("standard error: {}", quoted(line)));
+        output.chain(errors).chain(status).collect()
+    }
+
+    fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn wait_for(&mut self, is_done: impl Fn(&mut Self) -> bool) {
         let began = Instant::now();
-        let mut last_error = String::new();
-        loop {
-            let line =
-                match limit.checked_sub(began.elapsed()).map(|left| self.from_engine.recv_timeout(left)) {
-                    Some(Ok(line)) => line,
-                    Some(Err(RecvTimeoutError::Disconnected)) => bail!("it exited{last_error}"),
-                    _ => bail!("no reply in {} ms{last_error}", limit.as_millis()),
-                };
-            if let Some(reply) = read(&line) {
-                return Ok(reply);
-            }
-            if after_word("ERROR", &line).is_some() {
-                last_error = format!(", after {}", quoted(&line));
-            }
+        while !is_done(self) && began.elapsed() < EXIT_GRACE {
+            self.discard_output();
+            thread::sleep(EXIT_POLL);
         }
     }
 }
@@ -69,54 +142,17 @@ impl EngineProcess {
 impl Drop for EngineProcess {
     fn drop(&mut self) {
         self.send(&["END".to_owned()]);
-        let began = Instant::now();
-        while matches!(self.child.try_wait(), Ok(None)) && began.elapsed() < EXIT_GRACE {
-            self.discard_output();
-            std::thread::sleep(EXIT_POLL);
-        }
+        self.wait_for(Self::has_exited);
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
 
-/// The rest of a line that starts with `word`, in any letter case.
-pub fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
-    line.split_at_checked(word.len())
-        .filter(|(start, _)| start.eq_ignore_ascii_case(word))
-        .map(|(_, rest)| rest)
-}
-
-pub fn quoted(line: &str) -> String {
-    format!("{:?}", line.chars().take(100).collect::<String>())
-}
-
-/// A program that is given by its path runs in its own folder, where engines look for their files.
-fn program(command: &str) -> Result<Command> {
-    // A backslash would be read as an escape.
-    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
-    let words = shell_words::split(&command)?;
-    let (name, arguments) = words.split_first().context("the command is empty")?;
-    if !name.contains('/') {
-        let mut program = Command::new(name);
-        program.args(arguments);
-        return Ok(program);
+fn keep(last: &mut VecDeque<String>, line: String) {
+    if last.len() == LINES_KEPT {
+        last.pop_front();
     }
-    let path = path::absolute(name)?;
-    let mut program = Command::new(&path);
-    program.current_dir(path.parent().unwrap_or(&path)).args(arguments.iter().map(|word| anchored(word)));
-    Ok(program)
-}
-
-/// An argument, or the value of an option, that names a file here must name the same one from another folder.
-fn anchored(word: &str) -> OsString {
-    let value_start = word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1);
-    let (option, value) = word.split_at(value_start);
-    let path = Path::new(value);
-    let is_path = path.is_file() || (path.is_dir() && value.contains('/'));
-    match path::absolute(path) {
-        Ok(path) if is_path => [option.as_ref(), path.as_os_str()].into_iter().collect(),
-        _ => word.into(),
-    }
+    last.push_back(line);
 }
 
 /// The lines that are not blank. Any of CR, LF and both ends one.

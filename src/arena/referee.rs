@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::connection::{Connection, Refusal};
 use super::player::{Player, pair};
-use super::process::EngineProcess;
-use super::{EngineConfig, opening_steps};
+use super::{EngineConfig, Host, SIDES, opening_steps};
 use crate::game::opening::{Opening, Seat};
 use crate::game::{Color, Game, Outcome, Point};
 
@@ -15,6 +15,7 @@ pub struct Conditions {
     pub grace: Duration,
     /// A game is drawn at this many stones.
     pub draw_at: usize,
+    pub host: Host,
 }
 
 pub enum Start {
@@ -31,48 +32,63 @@ pub struct PlayedGame {
     /// For each stone; zero in the opening.
     pub times: Vec<Duration>,
     pub winner: Option<Color>,
-    /// Which engine forfeited, and why.
-    pub forfeit: Option<(usize, String)>,
+    pub forfeit: Option<Forfeit>,
+}
+
+pub struct Forfeit {
+    /// 0 for the first engine.
+    pub offender: usize,
+    pub reason: String,
+    /// Lines from and about its process.
+    pub evidence: Vec<String>,
 }
 
 /// The engine at fault, and its fault.
-type Forfeit = (usize, anyhow::Error);
+type Fault = (usize, anyhow::Error);
 
 /// The first engine begins as `first`. A process is kept for the next game unless it forfeits.
+/// Fails if an engine refuses the rule or a setting.
 pub fn play(
     engines: &[EngineConfig; 2],
-    processes: &mut [Option<EngineProcess>; 2],
+    connections: &mut [Option<Connection>; 2],
     first: Color,
     start: &Start,
     conditions: &Conditions,
-) -> PlayedGame {
+) -> Result<PlayedGame> {
     let (game, opening) = match start {
         Start::Position(game) => (game.clone(), None),
         Start::Opening(opening) => (opening.game().clone(), Some(opening.clone())),
     };
     let times = vec![Duration::ZERO; game.moves().len()];
     let mut played = PlayedGame { game, opening, first, times, winner: None, forfeit: None };
-    match played.play_out(engines, processes, conditions) {
+    match played.play_out(engines, connections, conditions) {
         Ok(()) => played.winner = played.game.outcome().and_then(Outcome::winner),
+        Err((offender, error)) if error.is::<Refusal>() => {
+            return Err(error.context(format!("the {} engine", SIDES[offender])));
+        }
         Err((offender, error)) => {
-            processes[offender] = None;
+            let evidence = connections[offender].take().map(|mut each| each.process.evidence());
             played.winner = Some(if offender == 0 { !played.first } else { played.first });
-            played.forfeit = Some((offender, format!("{error:#}")));
+            played.forfeit = Some(Forfeit {
+                offender,
+                reason: format!("{error:#}"),
+                evidence: evidence.unwrap_or_default(),
+            });
         }
     }
-    played
+    Ok(played)
 }
 
 impl PlayedGame {
     fn play_out(
         &mut self,
         engines: &[EngineConfig; 2],
-        processes: &mut [Option<EngineProcess>; 2],
+        connections: &mut [Option<Connection>; 2],
         conditions: &Conditions,
-    ) -> Result<(), Forfeit> {
+    ) -> Result<(), Fault> {
         let mut players = Vec::new();
-        for (engine, process) in processes.iter_mut().enumerate() {
-            let player = Player::start(process, &engines[engine], &self.game, conditions.grace);
+        for (engine, connection) in connections.iter_mut().enumerate() {
+            let player = Player::start(engine, connection, &engines[engine], &self.game, conditions);
             players.push(player.map_err(|error| (engine, error))?);
         }
         self.play_opening(&mut players)?;
@@ -86,7 +102,7 @@ impl PlayedGame {
         Ok(())
     }
 
-    fn play_opening(&mut self, players: &mut [Player]) -> Result<(), Forfeit> {
+    fn play_opening(&mut self, players: &mut [Player]) -> Result<(), Fault> {
         let began_as = self.first;
         while let Some(opening) = &mut self.opening
             && let Some((color, _)) = opening.step()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 
@@ -10,7 +11,7 @@ use super::process::EngineProcess;
 use super::referee::{self, Conditions, PlayedGame, Start};
 use super::results::{PairResult, Setting, Total, fingerprint};
 use super::stats::Sprt;
-use super::{EngineConfig, workers};
+use super::{EngineConfig, SIDES, workers};
 use crate::game::opening::{Opening, OpeningRule};
 use crate::game::{Color, Game, Rule, Size};
 
@@ -50,6 +51,7 @@ impl Pair {
 }
 
 /// Plays the pairs that are not among the `earlier` results, showing each to `report` as it ends.
+/// An interrupt drops the pairs in play.
 pub fn run(
     plan: &MatchPlan,
     earlier: &BTreeMap<u64, PairResult>,
@@ -62,22 +64,26 @@ pub fn run(
     if missing.is_empty() || is_decided(&total) {
         return Ok(total);
     }
-    for engine in &plan.engines {
+    for (engine, side) in plan.engines.iter().zip(SIDES) {
         // A mistyped command is the user's error, not a forfeit.
-        EngineProcess::launch(&engine.command)
+        EngineProcess::launch(&engine.command, side, &plan.conditions.host)
             .with_context(|| format!("cannot start {:?}", engine.command))?;
     }
     let new_worker = || {
-        let mut processes = [None, None];
+        let mut connections = [None, None];
         move |&index: &u64| {
             let start = plan.start(index)?;
-            let games = Color::BOTH
-                .map(|first| referee::play(&plan.engines, &mut processes, first, &start, &plan.conditions));
-            Ok(Pair { index, games })
+            let mut play =
+                |first| referee::play(&plan.engines, &mut connections, first, &start, &plan.conditions);
+            Ok(Pair { index, games: [play(Color::Black)?, play(Color::White)?] })
         }
     };
     let openings = plan.openings_fingerprint();
     workers::run(&missing, plan.jobs, new_worker, |pair, bar| {
+        // Ctrl-C reaches the engines too, and their deaths are no forfeits.
+        if plan.is_interrupted() {
+            return Ok(ControlFlow::Break(()));
+        }
         let result = plan.result_of(&pair, openings.clone());
         total.add(&result);
         bar.suspend(|| report(&pair, &result))?;
@@ -88,6 +94,10 @@ pub fn run(
 }
 
 impl MatchPlan {
+    pub fn is_interrupted(&self) -> bool {
+        self.conditions.host.is_interrupted.load(Relaxed)
+    }
+
     pub fn setting(&self) -> Setting {
         let [first, second] = self.engines.clone();
         Setting {
@@ -112,7 +122,7 @@ impl MatchPlan {
     }
 
     fn result_of(&self, pair: &Pair, openings: Option<String>) -> PairResult {
-        let offenders = || pair.games.iter().filter_map(|played| Some(played.forfeit.as_ref()?.0));
+        let offenders = || pair.games.iter().filter_map(|played| Some(played.forfeit.as_ref()?.offender));
         let finished = pair.games.iter().filter(|played| played.forfeit.is_none());
         PairResult {
             seed: self.seed,

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -9,9 +10,13 @@ use super::batch::write_json;
 use super::elo::{Gate, warn_of_repeats};
 use super::messages::{note, warn};
 use super::options::{RunOptions, count};
+use super::progress::catch_interrupt;
 use crate::arena::results::{self, PairResult, Total};
 use crate::arena::stats::Sprt;
-use crate::arena::{self, Archive, Conditions, EngineConfig, MatchPlan, Summary, opening_steps, openings};
+use crate::arena::{
+    self, Archive, Conditions, EngineConfig, Forfeit, Host, Log, MatchPlan, SIDES, Summary, command,
+    opening_steps, openings,
+};
 use crate::files::{Kind, Outputs};
 use crate::game::opening::{Opening, OpeningRule};
 use crate::game::{Color, Rule, Size};
@@ -78,6 +83,9 @@ pub struct Args {
     /// Add a line for each pair to this file, for `fivefold elo`; a rerun plays only the pairs that it lacks
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
+    /// Add all that the engines are told and say to this file, with times
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
     /// Print the result as one JSON object, on one line
     #[arg(long)]
     json: bool,
@@ -89,8 +97,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let plan = self.plan()?;
-        let append = |path| Outputs::new(&self.openings).append(path, Kind::Results);
+        let mut plan = self.plan()?;
+        let mut outputs = Outputs::new(&self.openings);
+        if let Some(path) = &self.log {
+            outputs.check(path, Kind::Report)?;
+            plan.conditions.host.log = Some(Arc::new(Log::open(path)?));
+        }
+        let append = |path| outputs.append(path, Kind::Results);
         let archive = self.save.as_deref().map(|folder| Archive::open(folder, &plan)).transpose()?;
         let mut results_file = self.results.as_deref().map(append).transpose()?;
         let earlier = self.results.as_deref().map(|path| earlier_results(path, &plan)).transpose()?;
@@ -99,24 +112,33 @@ impl Args {
                 file.write_all(result.to_line()?.as_bytes()).context("the results file")?;
             }
             for first in Color::BOTH {
-                if let Some((offender, why)) = &pair.games[first.index()].forfeit {
-                    let game = format!("game {}", pair.game_number(first));
-                    let text = format!("the {} engine forfeits: {why}", ["first", "second"][*offender]);
-                    if self.json {
-                        note(&game, &text);
-                    } else {
-                        writeln!(out, "{game}: {}", plain::line(&text))?;
-                    }
+                if let Some(forfeit) = &pair.games[first.index()].forfeit {
+                    self.print_forfeit(pair.game_number(first), forfeit, out)?;
                 }
                 if let Some(archive) = &archive {
                     archive.save(&plan, pair, first)?;
                 }
             }
-            Ok(())
+            plan.conditions.host.log.as_deref().map_or(Ok(()), Log::check)
         })?;
-        self.print(&plan, &total, out)?;
+        let games: u64 = total.tally.games().iter().sum();
+        if games > 0 {
+            self.print(&plan, &total, out)?;
+        }
         warn_of_repeats("the match", &total);
+        ensure!(!plan.is_interrupted(), "interrupted after {games} of {} games", 2 * plan.pairs);
         self.gate.check(&total.tally)
+    }
+
+    fn print_forfeit(&self, number: u64, forfeit: &Forfeit, out: &mut impl Write) -> Result<()> {
+        let game = format!("game {number}");
+        let verdict = format!("the {} engine forfeits: {}", SIDES[forfeit.offender], forfeit.reason);
+        if self.json {
+            [&verdict].into_iter().chain(&forfeit.evidence).for_each(|line| note(&game, line));
+            return Ok(());
+        }
+        writeln!(out, "{game}: {}", plain::line(&verdict))?;
+        Ok(forfeit.evidence.iter().try_for_each(|line| writeln!(out, "  {}", plain::line(line)))?)
     }
 
     fn print(&self, plan: &MatchPlan, total: &Total, out: &mut impl Write) -> Result<()> {
@@ -139,13 +161,18 @@ impl Args {
             (turn_ms, match_ms, _) => (turn_ms, match_ms),
         };
         ensure!(self.increment_ms.is_none() || match_ms.is_some(), "--increment-ms needs --match-ms");
-        let engine = |side: usize, command: &String, info: &[String]| EngineConfig {
-            command: command.clone(),
-            info: info.iter().map(|pair| pair.replacen('=', " ", 1)).collect(),
-            turn_ms: turn_ms.map(|ms| ms[side]),
-            match_ms: match_ms.map(|ms| ms[side]),
-            increment_ms: self.increment_ms.map_or(0, |ms| ms[side]),
-            nodes: self.nodes.map(|nodes| nodes[side]),
+        let engine = |side: usize, command: &String, info: &[String]| {
+            anyhow::Ok(EngineConfig {
+                command: command.clone(),
+                info: info.iter().map(|pair| pair.replacen('=', " ", 1)).collect(),
+                turn_ms: turn_ms.map(|ms| ms[side]),
+                match_ms: match_ms.map(|ms| ms[side]),
+                increment_ms: self.increment_ms.map_or(0, |ms| ms[side]),
+                nodes: self.nodes.map(|nodes| nodes[side]),
+                checksum: Some(
+                    command::checksum(command).with_context(|| format!("cannot start {command:?}"))?,
+                ),
+            })
         };
         let rule = self.rule.or(self.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default();
         if let Some(opening_rule) = self.opening_rule {
@@ -156,12 +183,13 @@ impl Args {
             None => Vec::new(),
         };
         Ok(MatchPlan {
-            engines: [engine(0, &self.first, &self.first_info), engine(1, &self.second, &self.second_info)],
+            engines: [engine(0, &self.first, &self.first_info)?, engine(1, &self.second, &self.second_info)?],
             rule,
             size: self.size,
             conditions: Conditions {
                 grace: Duration::from_millis(self.grace_ms.into()),
                 draw_at: self.draw_at,
+                host: Host { log: None, is_interrupted: catch_interrupt()? },
             },
             openings,
             opening_rule: self.opening_rule,

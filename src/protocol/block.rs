@@ -52,6 +52,10 @@ impl Block {
                 return self.fail(&format!("more than {} stones", Size::MAX_AREA));
             }
             Contents::Stones(_, stones) => stone(line).map(|stone| stones.push(stone)),
+            // Some hosts add each stone's owner, which the order tells anyway.
+            Contents::Points(_, points) if self.word == "SWAP2BOARD" && line.split(',').count() == 3 => {
+                stone(line).map(|(point, _)| points.push(point))
+            }
             Contents::Points(_, points) | Contents::Moves(_, points) => {
                 point(line).map(|point| points.push(point))
             }

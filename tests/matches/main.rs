@@ -1,6 +1,9 @@
 //! `match` and `elo`, with the real engine and with scripts for others.
 
+#[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
+mod hosting;
 
 use std::fs;
 
