@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::{MatchPlan, Pair};
 use crate::files::{Kind, Outputs};
 use crate::game::Color;
-use crate::record::{Format, GameResult, Info, Record};
+use crate::record::{Format, GameResult, Info, Node, Record};
 
 pub struct Archive {
     folder: PathBuf,
@@ -21,8 +21,12 @@ impl Archive {
     /// Makes the folder if need be, and checks that it can be written.
     pub fn open(folder: &Path, plan: &MatchPlan) -> Result<Self> {
         let seed = plan.seed;
-        // Piskvork's files have no room for swaps and offers.
-        let format = if plan.opening_rule.is_some() { Format::Sgf } else { Format::Psq };
+        // Piskvork's files have no room for swaps and offers, nor for a tournament's scores and endings.
+        let format = if plan.opening_rule.is_some() || plan.engines[0].name.is_some() {
+            Format::Sgf
+        } else {
+            Format::Psq
+        };
         let list = || {
             fs::create_dir_all(folder)?;
             fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<Result<Vec<_>>>()
@@ -46,10 +50,24 @@ impl Archive {
         let mut record = Record::from(&played.game);
         played.opening.iter().try_for_each(|opening| record.set_opening(opening))?;
         for (player, engine) in Info::PLAYERS.into_iter().zip([played.first, !played.first]) {
-            record.set_info(player, &plan.engines[engine.index()].command)?;
+            record.set_info(player, plan.engines[engine.index()].name())?;
         }
-        record.set_result(played.winner.map(GameResult::Win))?;
-        record.set_move_times(played.times.iter().map(|time| time.as_millis() as i64))?;
+        record.set_result(Some(played.winner.map_or(GameResult::Draw, GameResult::Win)))?;
+        record.set_move_times(played.moves.iter().map(|report| report.time.as_millis() as i64))?;
+        if self.format == Format::Sgf {
+            record.set_comment(record.root().id(), &played.ending())?;
+            let nodes: Vec<_> =
+                record.main_line().filter(|node| node.turn().is_some()).map(Node::id).collect();
+            for (node, report) in
+                nodes.into_iter().zip(&played.moves).filter(|(_, report)| !report.time.is_zero())
+            {
+                let score = report.score.as_ref().map(|score| format!("score {}, ", score.text));
+                record.set_comment(
+                    node,
+                    &format!("{}{} ms", score.unwrap_or_default(), report.time.as_millis()),
+                )?;
+            }
+        }
         let output = Outputs::default().check_new(&self.path(pair.game_number(first)), Kind::Record)?;
         output.write_with(|out| Ok(record.write(self.format, out).map(drop)?))
     }

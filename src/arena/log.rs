@@ -40,8 +40,9 @@ impl Log {
         };
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let seconds = self.began.elapsed().as_secs_f64();
-        for line in text.lines().map(plain::line) {
-            if let Err(error) = file.write_all(format!("{seconds:.4} {engine} {mark} {line}\n").as_bytes()) {
+        for line in text.lines() {
+            let line = plain::line(&format!("{seconds:.4} {engine} {mark} {line}")) + "\n";
+            if let Err(error) = file.write_all(line.as_bytes()) {
                 self.failure.get_or_init(|| error);
             }
         }

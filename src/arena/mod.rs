@@ -1,5 +1,6 @@
-//! Paired matches between any two Gomocup engines, their statistics and their files.
+//! Paired matches and tournaments between Gomocup engines, their statistics and their files.
 
+mod adjudication;
 mod archive;
 pub mod command;
 mod config;
@@ -13,17 +14,16 @@ mod referee;
 mod replies;
 pub mod results;
 mod runner;
+pub mod standings;
 pub mod stats;
 mod summary;
 pub mod workers;
 
+pub use adjudication::{Adjudication, Threshold};
 pub use archive::Archive;
 pub use config::EngineConfig;
 pub use log::Log;
 pub use process::Host;
-pub use referee::{Conditions, Forfeit};
+pub use referee::Conditions;
 pub use runner::{MatchPlan, Pair, run};
 pub use summary::Summary;
-
-/// What the two engines are called.
-pub const SIDES: [&str; 2] = ["first", "second"];

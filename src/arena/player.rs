@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::config::MAX_MEMORY;
 use super::connection::Connection;
-use super::replies::{read_pair, to_point};
-use super::{Conditions, EngineConfig, SIDES};
+use super::replies::{ReportedScore, read_pair, to_point};
+use super::{Conditions, EngineConfig};
 use crate::game::{Game, Point};
 
 /// For a move under a node limit alone, which only a silent engine should exceed.
@@ -36,7 +37,9 @@ impl<'a> Player<'a> {
     ) -> Result<Self> {
         let connection = match connection {
             Some(connection) => connection,
-            None => connection.insert(Connection::open(&config.command, SIDES[side], &conditions.host)?),
+            None => {
+                connection.insert(Connection::open(&config.command, config.label(side), &conditions.host)?)
+            }
         };
         let mut player =
             Self { side, config, connection, conditions, turns: 0, used: Duration::ZERO, knows_board: false };
@@ -46,7 +49,8 @@ impl<'a> Player<'a> {
 
     /// Goes on in a new process, with the clock at `used` and the last request forgotten.
     pub fn restart(&mut self, game: &Game, used: Duration) -> Result<()> {
-        *self.connection = Connection::open(&self.config.command, SIDES[self.side], &self.conditions.host)?;
+        *self.connection =
+            Connection::open(&self.config.command, self.config.label(self.side), &self.conditions.host)?;
         self.used = used;
         self.turns = self.turns.saturating_sub(1);
         self.announce(game)
@@ -63,11 +67,14 @@ impl<'a> Player<'a> {
             format!("rule {}", game.rule().code()),
             format!("timeout_turn {}", turn.as_millis()),
             format!("timeout_match {}", config.match_ms.unwrap_or(0)),
-            "max_memory 367001600".to_owned(),
+            format!("max_memory {MAX_MEMORY}"),
             "game_type 1".to_owned(),
         ];
         info.extend((config.increment_ms > 0).then(|| format!("time_increment {}", config.increment_ms)));
         info.extend(config.nodes.map(|nodes| format!("max_node {nodes}")));
+        // An engine that is told two memory limits may take the larger before it reads the smaller.
+        let key = |pair: &str| pair.split(' ').next().map(str::to_lowercase);
+        info.retain(|usual| config.info.iter().all(|own| key(own) != key(usual)));
         let settings: Vec<_> = info.iter().chain(&config.info).map(|pair| format!("INFO {pair}")).collect();
         self.connection.start(command, &settings)
     }
@@ -92,13 +99,20 @@ impl<'a> Player<'a> {
         reply
     }
 
-    pub fn ask_for_move(&mut self, game: &Game) -> Result<Point> {
+    /// Also gives the last score that the engine reported on the way.
+    pub fn ask_for_move(&mut self, game: &Game) -> Result<(Point, Option<ReportedScore>)> {
         let request = match game.moves().last() {
             Some(&last) if self.knows_board => vec![format!("TURN {}", pair(last))],
             _ => block_with_owners("BOARD", game),
         };
         self.knows_board = true;
-        self.ask(request, read_pair).and_then(to_point)
+        let mut score = None;
+        let read = |line: &str| {
+            score = ReportedScore::read(line).or(score.take());
+            read_pair(line)
+        };
+        let point = self.ask(request, read).and_then(to_point)?;
+        Ok((point, score))
     }
 }
 

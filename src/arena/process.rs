@@ -126,6 +126,13 @@ impl EngineProcess {
         output.chain(errors).chain(status).collect()
     }
 
+    /// In bytes, where the system tells it. Processes that the engine has started do not count.
+    pub fn peak_memory(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+        Some(kilobytes.trim().parse::<u64>().ok()? << 10)
+    }
+
     fn has_exited(&mut self) -> bool {
         !matches!(self.child.try_wait(), Ok(None))
     }

@@ -6,15 +6,18 @@ use anyhow::{Context, Result};
 
 use super::connection::{Connection, Refusal};
 use super::player::{Player, pair};
-use super::{EngineConfig, Host, SIDES, opening_steps};
+use super::replies::ReportedScore;
+use super::{Adjudication, EngineConfig, Host, opening_steps};
 use crate::game::opening::{Opening, Seat};
 use crate::game::{Color, Game, Outcome, Point};
 
+#[derive(Clone)]
 pub struct Conditions {
     /// How late a move may be.
     pub grace: Duration,
     /// A game is drawn at this many stones.
     pub draw_at: usize,
+    pub adjudication: Adjudication,
     pub host: Host,
 }
 
@@ -29,10 +32,19 @@ pub struct PlayedGame {
     pub opening: Option<Opening>,
     /// The first engine's colour, after any swaps.
     pub first: Color,
-    /// For each stone; zero in the opening.
-    pub times: Vec<Duration>,
+    /// For each stone; empty in the opening.
+    pub moves: Vec<MoveReport>,
     pub winner: Option<Color>,
     pub forfeit: Option<Forfeit>,
+    is_adjudicated: bool,
+    /// Of each engine in bytes, or 0 where it is not known.
+    pub peak_memory: [u64; 2],
+}
+
+#[derive(Clone, Default)]
+pub struct MoveReport {
+    pub time: Duration,
+    pub score: Option<ReportedScore>,
 }
 
 pub struct Forfeit {
@@ -59,12 +71,24 @@ pub fn play(
         Start::Position(game) => (game.clone(), None),
         Start::Opening(opening) => (opening.game().clone(), Some(opening.clone())),
     };
-    let times = vec![Duration::ZERO; game.moves().len()];
-    let mut played = PlayedGame { game, opening, first, times, winner: None, forfeit: None };
-    match played.play_out(engines, connections, conditions) {
-        Ok(()) => played.winner = played.game.outcome().and_then(Outcome::winner),
+    let mut played = PlayedGame {
+        moves: vec![MoveReport::default(); game.moves().len()],
+        game,
+        opening,
+        first,
+        winner: None,
+        forfeit: None,
+        is_adjudicated: false,
+        peak_memory: [0; 2],
+    };
+    let result = played.play_out(engines, connections, conditions);
+    played.peak_memory = connections
+        .each_ref()
+        .map(|each| each.as_ref().and_then(|each| each.process.peak_memory()).unwrap_or(0));
+    match result {
+        Ok(()) => {}
         Err((offender, error)) if error.is::<Refusal>() => {
-            return Err(error.context(format!("the {} engine", SIDES[offender])));
+            return Err(error.context(engines[offender].title(offender)));
         }
         Err((offender, error)) => {
             let evidence = connections[offender].take().map(|mut each| each.process.evidence());
@@ -80,6 +104,17 @@ pub fn play(
 }
 
 impl PlayedGame {
+    /// Why the game ended.
+    pub fn ending(&self) -> String {
+        match (self.winner, &self.forfeit, self.game.outcome()) {
+            (Some(winner), Some(forfeit), _) => format!("{} forfeits: {}", !winner, forfeit.reason),
+            (_, _, Some(outcome)) => outcome.to_string(),
+            (Some(winner), ..) => format!("{winner} wins, as both engines agree"),
+            _ if self.is_adjudicated => "a draw, as both engines agree".to_owned(),
+            _ => format!("a draw at {} stones", self.game.moves().len()),
+        }
+    }
+
     fn play_out(
         &mut self,
         engines: &[EngineConfig; 2],
@@ -96,9 +131,19 @@ impl PlayedGame {
             let engine = usize::from(self.game.to_move() != self.first);
             let player = &mut players[engine];
             let before = player.used;
-            let point = player.ask_for_move(&self.game).map_err(|error| (engine, error))?;
-            self.make_move(point, player.used.saturating_sub(before)).map_err(|error| (engine, error))?;
+            let (point, score) = player.ask_for_move(&self.game).map_err(|error| (engine, error))?;
+            let report = MoveReport { time: player.used.saturating_sub(before), score };
+            self.make_move(point, report).map_err(|error| (engine, error))?;
+            let scores: Vec<_> = self.moves.iter().map(|report| Some(report.score.as_ref()?.value)).collect();
+            if self.game.outcome().is_none()
+                && let Some(winner) = conditions.adjudication.verdict(&scores)
+            {
+                self.winner = winner;
+                self.is_adjudicated = true;
+                return Ok(());
+            }
         }
+        self.winner = self.game.outcome().and_then(Outcome::winner);
         Ok(())
     }
 
@@ -111,17 +156,17 @@ impl PlayedGame {
             let next_move = opening_steps::take_step(&mut players[engine], opening);
             self.first = if opening.seat_of(Color::Black) == Seat::First { began_as } else { !began_as };
             self.game = opening.game().clone();
-            self.times = vec![Duration::ZERO; self.game.moves().len()];
+            self.moves = vec![MoveReport::default(); self.game.moves().len()];
             if let Some(point) = next_move.context("in the opening").map_err(|error| (engine, error))? {
-                self.make_move(point, Duration::ZERO).map_err(|error| (engine, error))?;
+                self.make_move(point, MoveReport::default()).map_err(|error| (engine, error))?;
             }
         }
         Ok(())
     }
 
-    fn make_move(&mut self, point: Point, took: Duration) -> Result<()> {
+    fn make_move(&mut self, point: Point, report: MoveReport) -> Result<()> {
         self.game.play(point).with_context(|| format!("it played {}", pair(point)))?;
-        self.times.push(took);
+        self.moves.push(report);
         Ok(())
     }
 }

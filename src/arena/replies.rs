@@ -44,6 +44,31 @@ pub fn resembles_a_move(line: &str) -> bool {
     matches!((letters, lengths.len()), (0, 2 | 3) | (1, 1)) && lengths.iter().all(|&length| length <= 2)
 }
 
+/// On the engine's own scale, and for its own side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReportedScore {
+    pub text: String,
+    /// A proven result is as large as can be.
+    pub value: i32,
+}
+
+impl ReportedScore {
+    /// From a message such as `depth 9 ev 35` or `Depth 9 | Eval -M12`.
+    pub fn read(line: &str) -> Option<Self> {
+        let message = after_word("MESSAGE", line).or(after_word("DEBUG", line))?;
+        let mut words = message.split([' ', '\t', '=', ':', '|', ',']).filter(|word| !word.is_empty());
+        words.find(|word| {
+            ["ev", "eval", "evaluation", "score"].iter().any(|key| word.eq_ignore_ascii_case(key))
+        })?;
+        let text = words.next()?;
+        let proven = || {
+            after_word("M", text.trim_start_matches(['+', '-']))?.parse::<u16>().ok()?;
+            Some(if text.starts_with('-') { -i32::MAX } else { i32::MAX })
+        };
+        Some(Self { text: text.to_owned(), value: text.parse().ok().or_else(proven)? })
+    }
+}
+
 pub fn read_pair(line: &str) -> Option<(i64, i64)> {
     let (x, y) = line.split_once(',')?;
     x.trim().parse().ok().zip(y.trim().parse().ok())
@@ -65,6 +90,15 @@ pub fn to_point((x, y): (i64, i64)) -> Result<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn scores_are_read_in_several_dialects() {
+        let value = |line| ReportedScore::read(line).map(|score| score.value);
+        assert_eq!(value("MESSAGE depth 12-25 ev 35 n 81234"), Some(35));
+        assert_eq!(value("MESSAGE Depth 5-18 | Eval -M22 | Time 1ms"), Some(-i32::MAX));
+        assert_eq!(value("debug depth=3, score=+M1"), Some(i32::MAX));
+        assert_eq!(["MESSAGE eval is good", "MESSAGE level 3", "ev 35"].map(value), [None; 3]);
+    }
 
     #[test]
     fn a_garbled_move_is_told_from_other_output() {

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::EngineConfig;
 use super::stats::Tally;
+use super::{Adjudication, EngineConfig};
 use crate::files;
 use crate::game::Game;
 
@@ -24,18 +24,35 @@ const SCORES: [&str; 3] = ["0", "0.5", "1"];
 pub struct Setting {
     pub first: EngineConfig,
     pub second: EngineConfig,
+    #[serde(flatten)]
+    pub rules: Rules,
+}
+
+/// The part of a [`Setting`] that all the engines of a tournament share.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Rules {
     pub rule: String,
     pub size: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening_rule: Option<String>,
-    pub draw_at: usize,
+    /// Not known for games from records.
+    pub draw_at: Option<usize>,
+    #[serde(default, skip_serializing_if = "Adjudication::is_off")]
+    pub adjudication: Adjudication,
 }
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { first, second, rule, size, opening_rule, draw_at } = self;
+        write!(f, "{}, {} against {}", self.rules, self.first, self.second)
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rule, size, opening_rule, draw_at, adjudication } = self;
         let opening_rule = opening_rule.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-        write!(f, "{rule} {size}{opening_rule}, drawn at {draw_at}, {first} against {second}")
+        let draw_at = draw_at.map(|stones| format!(", drawn at {stones}")).unwrap_or_default();
+        write!(f, "{rule} {size}{opening_rule}{draw_at}{adjudication}")
     }
 }
 
@@ -52,9 +69,38 @@ pub struct PairResult {
     /// That of the list of openings, unless the seed made them.
     pub openings: Option<String>,
     pub setting: Option<Setting>,
+    /// In the order of `half_points`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub records: Option<[GameRecord; 2]>,
+    /// Of each engine in bytes, or 0 where it is not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_memory: Option<[u64; 2]>,
+}
+
+/// Enough to replay a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// After any swaps.
+    pub first_is_black: bool,
+    /// Parted by spaces.
+    pub moves: String,
+    pub ending: String,
 }
 
 impl PairResult {
+    /// The same pair with the second engine as the first.
+    pub fn swapped(mut self) -> Self {
+        self.half_points = [2 - self.half_points[1], 2 - self.half_points[0]];
+        self.forfeits.reverse();
+        self.peak_memory.iter_mut().for_each(|peaks| peaks.reverse());
+        self.setting.iter_mut().for_each(|setting| std::mem::swap(&mut setting.first, &mut setting.second));
+        if let Some(records) = &mut self.records {
+            records.reverse();
+            records.iter_mut().for_each(|record| record.first_is_black ^= true);
+        }
+        self
+    }
+
     /// In ASCII, so that a cut inside a character cannot change how the file is decoded.
     pub fn to_line(&self) -> Result<String> {
         let mut line = VERSION_2.to_owned();
@@ -86,6 +132,10 @@ pub struct Total {
 }
 
 impl Total {
+    pub fn game_count(&self) -> u64 {
+        self.tally.games().iter().sum()
+    }
+
     pub fn add(&mut self, result: &PairResult) {
         self.tally.add(result.half_points);
         for (sum, count) in self.forfeits.iter_mut().zip(result.forfeits) {
@@ -110,21 +160,28 @@ pub fn read(path: &Path, warn: Warn) -> Result<Vec<PairResult>> {
     Ok(lines.into_iter().filter_map(|line| line.result).collect())
 }
 
-/// Adds up the files by setting, and refuses a pair that stands twice.
-pub fn totals(paths: &[PathBuf], warn: Warn) -> Result<BTreeMap<Option<Setting>, Total>> {
-    let mut totals: BTreeMap<_, Total> = BTreeMap::new();
+/// Refuses a pair that stands twice.
+pub fn read_all(paths: &[PathBuf], warn: Warn) -> Result<Vec<PairResult>> {
+    let mut all = Vec::new();
     let mut seen = BTreeMap::new();
     for path in paths {
         for result in read(path, warn)? {
-            totals.entry(result.setting.clone()).or_default().add(&result);
-            let PairResult { seed, pair, openings, setting, .. } = result;
-            if let Some(other) = seen.insert((seed, pair, openings, setting), path) {
+            let PairResult { seed, pair, .. } = result;
+            if let Some(other) =
+                seen.insert((seed, pair, result.openings.clone(), result.setting.clone()), path)
+            {
                 bail!("{}: pair {pair} of seed {seed} is also in {}", path.display(), other.display());
             }
+            all.push(result);
         }
     }
-    ensure!(!totals.is_empty(), "the files hold no results");
-    Ok(totals)
+    Ok(all)
+}
+
+pub fn totals(results: &[PairResult]) -> BTreeMap<&Option<Setting>, Total> {
+    let mut totals: BTreeMap<_, Total> = BTreeMap::new();
+    results.iter().for_each(|result| totals.entry(&result.setting).or_default().add(result));
+    totals
 }
 
 struct Line {
@@ -186,6 +243,8 @@ fn parse_version_1(text: &str) -> Result<Option<PairResult>> {
             games: Vec::new(),
             openings: None,
             setting: None,
+            records: None,
+            peak_memory: None,
         })
     };
     let expected = || format!("expected `{VERSION_1} SEED PAIR SCORE SCORE`, with scores of 0, 0.5 or 1");

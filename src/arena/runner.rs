@@ -1,38 +1,45 @@
-//! The match runner: pairs of games on several threads, until the last or an SPRT's verdict.
+//! The runner: the pairs of one match or several on several threads, until the last or an SPRT's verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
+use indicatif::ProgressBar;
 
+use super::connection::Connection;
 use super::openings::{self, Balance};
 use super::process::EngineProcess;
 use super::referee::{self, Conditions, PlayedGame, Start};
-use super::results::{PairResult, Setting, Total, fingerprint};
+use super::results::{GameRecord, PairResult, Rules, Setting, Total, fingerprint};
 use super::stats::Sprt;
-use super::{EngineConfig, SIDES, workers};
+use super::{EngineConfig, workers};
 use crate::game::opening::{Opening, OpeningRule};
-use crate::game::{Color, Game, Rule, Size};
+use crate::game::{Color, Game, Rule, Size, format_moves};
 
+#[derive(Clone)]
 pub struct MatchPlan {
     pub engines: [EngineConfig; 2],
     pub rule: Rule,
     pub size: Size,
     pub conditions: Conditions,
     /// Taken in turn, from one that the seed picks. If there are none, the seed generates them.
-    pub openings: Vec<Game>,
+    pub openings: Arc<[Game]>,
     /// With one, the engines make the openings.
     pub opening_rule: Option<OpeningRule>,
     pub pairs: u64,
     pub seed: u64,
-    pub jobs: usize,
     pub sprt: Option<Sprt>,
 }
 
 /// Two games from one opening: the first engine begins as Black, then as White.
 pub struct Pair {
+    /// Which of the plans it belongs to.
+    pub plan: usize,
     pub index: u64,
+    /// Its place among the pairs of all the plans.
+    place: u64,
     pub games: [PlayedGame; 2],
 }
 
@@ -44,53 +51,97 @@ impl Pair {
         self.games.each_ref().map(half_points)
     }
 
-    /// The number in the match, from 1, of the game in which the first engine began as `first`.
+    /// The number, from 1, of the game in which the first engine began as `first`.
     pub fn game_number(&self, first: Color) -> u64 {
-        2 * self.index + first.index() as u64 + 1
+        2 * self.place + first.index() as u64 + 1
     }
 }
 
-/// Plays the pairs that are not among the `earlier` results, showing each to `report` as it ends.
-/// An interrupt drops the pairs in play.
+/// Plays the pairs that each plan's `earlier` results lack, and shows each to `report` as it ends. The plans take
+/// turns, so that standings are fair at any time; they must share their openings. An interrupt drops the pairs in play.
 pub fn run(
-    plan: &MatchPlan,
-    earlier: &BTreeMap<u64, PairResult>,
-    mut report: impl FnMut(&Pair, &PairResult) -> Result<()>,
-) -> Result<Total> {
-    let mut total = Total::default();
-    earlier.values().for_each(|result| total.add(result));
-    let is_decided = |total: &Total| plan.sprt.is_some_and(|sprt| sprt.verdict(&total.tally).is_some());
-    let missing: Vec<_> = (0..plan.pairs).filter(|index| !earlier.contains_key(index)).collect();
-    if missing.is_empty() || is_decided(&total) {
-        return Ok(total);
+    plans: &[MatchPlan],
+    earlier: &[BTreeMap<u64, PairResult>],
+    jobs: usize,
+    mut report: impl FnMut(&Pair, &PairResult, &Total, &ProgressBar) -> Result<()>,
+) -> Result<Vec<Total>> {
+    let mut totals: Vec<Total> = plans.iter().map(|_| Total::default()).collect();
+    let mut missing = Vec::new();
+    for (at, plan) in plans.iter().enumerate() {
+        earlier[at].values().for_each(|result| totals[at].add(result));
+        if !plan.is_decided(&totals[at]) {
+            missing.extend(
+                (0..plan.pairs).filter(|index| !earlier[at].contains_key(index)).map(|index| (index, at)),
+            );
+        }
     }
-    for (engine, side) in plan.engines.iter().zip(SIDES) {
-        // A mistyped command is the user's error, not a forfeit.
-        EngineProcess::launch(&engine.command, side, &plan.conditions.host)
-            .with_context(|| format!("cannot start {:?}", engine.command))?;
-    }
+    missing.sort_unstable();
+    ensure_engines_start(plans, &missing)?;
+    let is_decided: Vec<_> =
+        plans.iter().zip(&totals).map(|(plan, total)| AtomicBool::new(plan.is_decided(total))).collect();
+    let is_decided = &is_decided;
     let new_worker = || {
-        let mut connections = [None, None];
-        move |&index: &u64| {
-            let start = plan.start(index)?;
-            let mut play =
-                |first| referee::play(&plan.engines, &mut connections, first, &start, &plan.conditions);
-            Ok(Pair { index, games: [play(Color::Black)?, play(Color::White)?] })
+        let mut worker = Worker::default();
+        move |&(index, at): &(u64, usize)| {
+            if is_decided[at].load(Relaxed) || plans[at].is_interrupted() {
+                return Ok(None);
+            }
+            let place = index * plans.len() as u64 + at as u64;
+            Ok(Some(Pair { plan: at, index, place, games: worker.play(&plans[at], index)? }))
         }
     };
-    let openings = plan.openings_fingerprint();
-    workers::run(&missing, plan.jobs, new_worker, |pair, bar| {
+    let openings = plans.first().and_then(MatchPlan::openings_fingerprint);
+    workers::run(&missing, jobs, new_worker, |pair, bar| {
         // Ctrl-C reaches the engines too, and their deaths are no forfeits.
-        if plan.is_interrupted() {
+        if plans.iter().any(MatchPlan::is_interrupted) {
             return Ok(ControlFlow::Break(()));
         }
-        let result = plan.result_of(&pair, openings.clone());
-        total.add(&result);
-        bar.suspend(|| report(&pair, &result))?;
-        bar.set_message(total.tally.to_string());
-        Ok(if is_decided(&total) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        if let Some(pair) = pair.filter(|pair| !is_decided[pair.plan].load(Relaxed)) {
+            let plan = &plans[pair.plan];
+            let total = &mut totals[pair.plan];
+            let result = plan.result_of(&pair, openings.clone());
+            total.add(&result);
+            is_decided[pair.plan].store(plan.is_decided(total), Relaxed);
+            report(&pair, &result, total, bar)?;
+        }
+        Ok(ControlFlow::Continue(()))
     })?;
-    Ok(total)
+    Ok(totals)
+}
+
+/// A mistyped command is the user's error, not a forfeit.
+fn ensure_engines_start(plans: &[MatchPlan], missing: &[(u64, usize)]) -> Result<()> {
+    let mut tried = BTreeSet::new();
+    for plan in missing.iter().map(|&(_, at)| &plans[at]) {
+        for (side, engine) in
+            plan.engines.iter().enumerate().filter(|(_, engine)| tried.insert(&engine.command))
+        {
+            EngineProcess::launch(&engine.command, engine.label(side), &plan.conditions.host)
+                .with_context(|| format!("cannot start {:?}", engine.command))?;
+        }
+    }
+    Ok(())
+}
+
+/// Keeps an engine's process for as long as it stays on the same side.
+#[derive(Default)]
+struct Worker<'a> {
+    engines: [Option<&'a EngineConfig>; 2],
+    connections: [Option<Connection>; 2],
+}
+
+impl<'a> Worker<'a> {
+    fn play(&mut self, plan: &'a MatchPlan, index: u64) -> Result<[PlayedGame; 2]> {
+        for (side, engine) in plan.engines.iter().enumerate() {
+            if self.engines[side].replace(engine) != Some(engine) {
+                self.connections[side] = None;
+            }
+        }
+        let start = plan.start(index)?;
+        let mut play =
+            |first| referee::play(&plan.engines, &mut self.connections, first, &start, &plan.conditions);
+        Ok([play(Color::Black)?, play(Color::White)?])
+    }
 }
 
 impl MatchPlan {
@@ -98,27 +149,39 @@ impl MatchPlan {
         self.conditions.host.is_interrupted.load(Relaxed)
     }
 
+    fn is_decided(&self, total: &Total) -> bool {
+        self.sprt.is_some_and(|sprt| sprt.verdict(&total.tally).is_some())
+    }
+
     pub fn setting(&self) -> Setting {
         let [first, second] = self.engines.clone();
-        Setting {
-            first,
-            second,
+        let rules = Rules {
             rule: self.rule.to_string(),
             size: self.size.to_string(),
             opening_rule: self.opening_rule.map(|rule| rule.to_string()),
-            draw_at: self.conditions.draw_at,
-        }
+            draw_at: Some(self.conditions.draw_at),
+            adjudication: self.conditions.adjudication,
+        };
+        Setting { first, second, rules }
     }
 
     /// Those of `results` that this match would play again, by their index.
-    pub fn own_results(&self, results: Vec<PairResult>) -> BTreeMap<u64, PairResult> {
-        let setting = Some(self.setting());
+    pub fn own_results(&self, results: &[PairResult]) -> BTreeMap<u64, PairResult> {
+        let own = self.setting();
         let openings = self.openings_fingerprint();
-        let is_own = |result: &PairResult| {
-            (result.seed, &result.setting, &result.openings) == (self.seed, &setting, &openings)
-                && result.pair < self.pairs
+        let as_own = |result: &PairResult| {
+            let setting = result.setting.as_ref()?;
+            let is_due = (result.seed, &result.openings, &setting.rules)
+                == (self.seed, &openings, &own.rules)
+                && result.pair < self.pairs;
+            let has = |first, second| is_due && (&setting.first, &setting.second) == (first, second);
+            if has(&own.first, &own.second) {
+                return Some(result.clone());
+            }
+            // A tournament's engines may come in any order.
+            (own.first.name.is_some() && has(&own.second, &own.first)).then(|| result.clone().swapped())
         };
-        results.into_iter().filter(is_own).map(|result| (result.pair, result)).collect()
+        results.iter().filter_map(as_own).map(|result| (result.pair, result)).collect()
     }
 
     fn result_of(&self, pair: &Pair, openings: Option<String>) -> PairResult {
@@ -132,11 +195,19 @@ impl MatchPlan {
             games: finished.map(|played| fingerprint([&played.game])).collect(),
             openings,
             setting: Some(self.setting()),
+            records: Some(pair.games.each_ref().map(|played| GameRecord {
+                first_is_black: played.first == Color::Black,
+                moves: format_moves(played.game.moves(), " "),
+                ending: played.ending(),
+            })),
+            peak_memory: Some(
+                [0, 1].map(|side| pair.games[0].peak_memory[side].max(pair.games[1].peak_memory[side])),
+            ),
         }
     }
 
     fn openings_fingerprint(&self) -> Option<String> {
-        (!self.openings.is_empty()).then(|| fingerprint(&self.openings))
+        (!self.openings.is_empty()).then(|| fingerprint(&*self.openings))
     }
 
     fn start(&self, index: u64) -> Result<Start> {

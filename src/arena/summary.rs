@@ -56,7 +56,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn rounded(number: f64, decimals: i32) -> f64 {
+pub(super) fn rounded(number: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     (number * scale).round() / scale
 }

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 /// Drawn on standard error, and only at a terminal.
 pub fn progress_bar(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left {wide_msg}");
+    let style = ProgressStyle::with_template("{prefix}{bar:24} {pos}/{len}, {eta} left {wide_msg}");
     ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 

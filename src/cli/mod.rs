@@ -5,7 +5,6 @@ mod batch;
 mod book;
 mod brain;
 mod convert;
-mod elo;
 mod input;
 mod judge;
 mod lab;
@@ -61,9 +60,11 @@ enum Tool {
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Play paired games between two Gomocup engines
-    Match(matches::Args),
-    /// Add up the results that runs of `match` saved
-    Elo(elo::Args),
+    Match(matches::duel::Args),
+    /// Play a round robin or a gauntlet of engines, and rate them
+    Tournament(matches::tournament::Args),
+    /// Add up saved results, or rate the players of saved games
+    Elo(matches::elo::Args),
     #[command(flatten)]
     Lab(lab::Command),
 }
@@ -86,6 +87,7 @@ pub fn tool_main() -> ExitCode {
         Tool::Convert(args) => args.run(out),
         Tool::Completions { shell } => completions(shell, out),
         Tool::Match(args) => args.run(out),
+        Tool::Tournament(args) => args.run(out),
         Tool::Elo(args) => args.run(out),
         Tool::Lab(command) => command.run(out),
     })

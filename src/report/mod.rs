@@ -6,6 +6,8 @@ pub mod book;
 pub mod diagram;
 pub mod json;
 pub mod opening;
+#[cfg(feature = "cli")]
+pub mod page;
 pub mod plain;
 #[cfg(feature = "cli")]
 pub mod review_page;

@@ -4,6 +4,7 @@
 mod common;
 #[cfg(unix)]
 mod hosting;
+mod tournament;
 
 use std::fs;
 

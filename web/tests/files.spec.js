@@ -116,3 +116,17 @@ test("the page of `review --html` stands alone", async ({ player, page }, info) 
   await player.sees(".row", "c2 c3 c4 c5 c6");
   await expect(page.locator("#board")).toBeInViewport({ ratio: 0.99 });
 });
+
+test("the page of standings replays each game, and names stay text", async ({ player, page }, info) => {
+  const [games, file] = ["games.sgf", "standings.html"].map((name) => info.outputPath(name));
+  await writeFile(games, "(;PB[</script><b>]PW[Ann]RE[B+R];B[hh];W[ig];B[ih])(;PB[Ann]PW[</script><b>]RE[0];B[aa])");
+  execFileSync(TOOL, ["elo", games, "--html", file], { stdio: "ignore" });
+  await page.goto(`file://${file}`);
+  await expect(page.getByRole("rowheader")).toHaveText(["</script><b>", "Ann"]);
+  await page.getByRole("button", { name: "1-1-0" }).click();
+  await expect(page.locator("#players")).toHaveText("</script><b> 1–0 Ann");
+  await player.keys("ArrowLeft");
+  await player.sees(".stone", "h8 i9");
+  await page.getByRole("button", { name: "½–½" }).click();
+  await player.sees(".stone", "a15");
+});
