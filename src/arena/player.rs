@@ -14,6 +14,8 @@ use crate::game::{Game, Point};
 const UNTIMED_LIMIT: Duration = Duration::from_secs(60);
 /// The same, once its last line has no place in the protocol.
 const UNTIMED_SILENCE: Duration = Duration::from_secs(10);
+/// The time left where there is no clock, as Piskvork sends it. Embryo does not move without one.
+const NO_CLOCK: u128 = i32::MAX as u128;
 
 pub struct Player<'a> {
     side: usize,
@@ -90,9 +92,9 @@ impl<'a> Player<'a> {
         let allowed = left.into_iter().chain(self.config.turn()).min();
         let limit = (allowed.unwrap_or(UNTIMED_LIMIT) + self.conditions.grace).saturating_sub(overrun);
         let max_silence = if allowed.is_some() { limit } else { UNTIMED_SILENCE };
-        let time_left = left.map(|left| format!("INFO time_left {}", left.as_millis().max(1)));
+        let time_left = format!("INFO time_left {}", left.map_or(NO_CLOCK, |left| left.as_millis().max(1)));
         let began = Instant::now();
-        self.connection.process.send(&time_left.into_iter().chain(request).collect::<Vec<_>>());
+        self.connection.process.send(&[vec![time_left], request].concat());
         let reply = self.connection.expect(limit, max_silence, read);
         self.used += began.elapsed();
         self.turns += 1;

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::command;
 use super::log::{Direction, Log};
-use super::replies::quoted;
+use super::replies::{is_about, quoted};
 
 const MAX_LINE_BYTES: usize = 1 << 14;
 /// How long an engine may take to leave after `END`, saving its files. Piskvork allows 0.7 s.
@@ -101,7 +101,9 @@ impl EngineProcess {
             ensure!(!self.is_interrupted.load(Relaxed), "interrupted");
             match self.from_engine.recv_timeout(left.min(INTERRUPT_POLL)) {
                 Ok(line) => {
-                    keep(&mut self.last_lines, line.clone());
+                    if !is_about(&line) {
+                        keep(&mut self.last_lines, line.clone());
+                    }
                     return Ok(Some(line));
                 }
                 Err(RecvTimeoutError::Timeout) => {}

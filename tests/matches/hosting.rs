@@ -128,7 +128,7 @@ fn a_garbled_move_is_quoted_with_a_clock_or_without() {
 fn a_forfeit_shows_the_last_lines_and_the_exit_status() {
     let table = Table::new();
     let crash = r"DONE) echo MESSAGE depth 3; seq 30000 >&2; printf 'no \033[2Jweights' >&2; exit 7";
-    let report = table.play(&table.engine("crasher", crash), &[], tool);
+    let report = table.play(&table.engine("crasher", &format!("{ABOUT};; {crash}")), &[], tool);
     let expected = r#"game 1: the first engine forfeits: it exited
   output: "OK"
   output: "MESSAGE depth 3"
@@ -158,8 +158,13 @@ fn the_log_holds_both_directions_and_standard_error() {
     let engine = table.engine("my engine's", "START*) echo loading >&2; x=0; echo OK");
     assert!(table.play(&engine, &["--log", &log], tool).ends_with("forfeits 0 and 0\n"));
     let text = fs::read_to_string(&log).unwrap();
-    for pattern in ["… first:… > START 15", "… first:… ! loading", "… first:… < 1,0", "… second:… < OK"]
-    {
+    for pattern in [
+        "… first:… > START 15",
+        "… > INFO time_left 2147483647",
+        "… first:… ! loading",
+        "… first:… < 1,0",
+        "… second:… < OK",
+    ] {
         assert!(text.lines().any(|line| matches(pattern, line)), "{pattern}\n{text}");
     }
     assert!(text.lines().map(|line| line.split(' ').next().unwrap().parse::<f64>().unwrap()).is_sorted());
