@@ -175,6 +175,9 @@ fn a_diagram_or_a_link_can_be_piped_or_pasted() {
         assert_eq!(parts(run(TOOL, &["show", "-"], diagram.as_bytes())), quietly(&diagram));
         assert_eq!(common::tool(&["show", &diagram]), diagram);
     }
+    let pasted = format!("xxxxx\nh8\n\n{}", common::tool(&["show", "a1b2"]));
+    let (_, out, error) = parts(run(TOOL, &["convert", "-", "--to", "sgf"], pasted.as_bytes()));
+    assert!(matches("…;B[hh])\n…AB[aa]PL[W];W[bb])\n", &out) && error.lines().count() == 1, "{out}{error}");
     assert_eq!(Folder::with(&[]).run("convert renjuportal.com/board?mvs=7786").1, "h8i9\n");
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use lz4_flex::frame::{self, BlockMode, BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
 use super::error::{BookError, Result};
-use super::table::{MAX_BYTES, Table, too_large};
+use super::table::{MAX_BYTES, Table, advise_huge_pages_within, too_large};
 
 const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4D, 0x18];
 /// Real databases shrink to about a quarter, and LZ4 itself allows 255 to 1.
@@ -34,6 +34,7 @@ pub fn read(mut source: impl Read + Seek) -> Result<(Table, Form)> {
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(length as usize).map_err(io::Error::from)?;
+    advise_huge_pages_within(&mut bytes);
     copy_content(&mut source, &mut bytes)?;
     Ok((Table::parse(bytes)?, form))
 }

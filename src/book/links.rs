@@ -10,7 +10,8 @@ use crate::game::{Color, Point, Size, Symmetry};
 
 /// In the Bloom filter. With four bits set for each, about one other position in 200 passes.
 const POSITIONS_PER_WORD: usize = 4;
-/// A link is a position's hash above the number of a point.
+const EDGES_PER_RANGE: usize = 8;
+/// An edge is a position's hash above the number of a point.
 const POINT_BITS: u32 = 9;
 
 /// A hash for each orientation. The least is the same in all of them.
@@ -24,6 +25,9 @@ pub struct Links {
     filter: Vec<u64>,
     /// Sorted. Each point is in the orientation of the least hash.
     edges: Vec<u64>,
+    /// Where each range of equal width starts in `edges`, and where the last ends. A binary search would miss
+    /// the cache at every step.
+    directory: Vec<usize>,
     count: usize,
 }
 
@@ -34,7 +38,14 @@ impl Links {
         let keys = || table.iter().map(|record| record.0).filter(|key| key.starts_with(start.head()));
         let count = keys().count();
         let filter = vec![0; (count / POSITIONS_PER_WORD).next_power_of_two()];
-        let mut this = Self { size, stone_hashes: stone_hashes(size), filter, edges: Vec::new(), count };
+        let mut this = Self {
+            size,
+            stone_hashes: stone_hashes(size),
+            filter,
+            edges: Vec::new(),
+            directory: Vec::new(),
+            count,
+        };
         this.add_to_filter(start.stones());
         keys().for_each(|key| this.add_to_filter(stones_of(key, size)));
 
@@ -50,7 +61,11 @@ impl Links {
             }
         }
         edges.sort_unstable();
-        Self { edges, ..this }
+        let ranges = edges.len() / EDGES_PER_RANGE + 1;
+        let mut directory = vec![0; ranges + 1];
+        edges.iter().for_each(|&edge| directory[range_of(edge, ranges) + 1] += 1);
+        (1..=ranges).for_each(|range| directory[range] += directory[range - 1]);
+        Self { edges, directory, ..this }
     }
 
     /// The number of entries.
@@ -62,8 +77,9 @@ impl Links {
     pub fn moves(&self, position: &Position) -> Vec<Point> {
         let hashes = self.hashes(position.stones());
         let first = least(&hashes) << POINT_BITS;
-        let later = self.edges[self.edges.partition_point(|&link| link < first)..].iter();
-        let numbers = later.map(|link| link - first).take_while(|number| number >> POINT_BITS == 0);
+        let range = range_of(first, self.directory.len() - 1);
+        let edges = self.edges[self.directory[range]..self.directory[range + 1]].iter();
+        let numbers = edges.map(|edge| edge ^ first).filter(|number| number >> POINT_BITS == 0);
         let width = self.size.width() as u64;
         let places = numbers.map(|number| Point::new((number % width) as u8, (number / width) as u8));
         let points = places.flat_map(|place| {
@@ -125,6 +141,11 @@ fn stone_hashes(size: Size) -> [Vec<Hashes>; 2] {
         };
         size.points().map(|point| std::array::from_fn(|at| number(point, at))).collect()
     })
+}
+
+/// The edges of one position share a range.
+fn range_of(edge: u64, ranges: usize) -> usize {
+    ((u128::from(edge >> POINT_BITS << POINT_BITS) * ranges as u128) >> u64::BITS) as usize
 }
 
 fn least(hashes: &Hashes) -> u64 {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::error::{BookError, Result};
 use super::position::{Key, compare};
+use crate::memory::{HUGE_PAGE_BYTES, advise_huge_pages};
 
 /// Of a file's content, which offsets of 32 bits must span.
 pub const MAX_BYTES: u64 = 4_000_000_000;
@@ -119,6 +120,14 @@ impl Table {
                 }
             }
         })
+    }
+}
+
+/// For a buffer that is reserved and not yet filled. Each step of a search for a key reads another part of it.
+pub fn advise_huge_pages_within(buffer: &mut Vec<u8>) {
+    let room = buffer.spare_capacity_mut();
+    if let Some(aligned) = room.get(room.as_ptr().align_offset(HUGE_PAGE_BYTES)..) {
+        advise_huge_pages(aligned);
     }
 }
 

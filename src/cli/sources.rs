@@ -216,6 +216,10 @@ impl Setting {
                 input.skip_until(b'\n').context("stdin")?;
                 continue;
             }
+            // A pasted diagram may stand below blank lines or a title.
+            if starts_diagram(&line) {
+                return visit_each("stdin", reader.read(line.chain(input)), visit);
+            }
             match line.trim_ascii() {
                 [] | [b'#', ..] if !self.visits_every_line => {}
                 [] => visit(&name, self.empty_record())?,
@@ -274,11 +278,11 @@ fn starts_a_file(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_whole_game = line.starts_with(b"(") || (line.starts_with(b"[") && !line.ends_with(b"]"));
     let starts_json = line == b"[" || (line.starts_with(b"[") && line.ends_with(b"\","));
-    let starts_diagram = str::from_utf8(line).is_ok_and(record::starts_diagram);
-    line.starts_with(b"<?xml")
-        || starts_json
-        || starts_diagram
-        || (Kind::of(line) == Some(Kind::Record) && !is_whole_game)
+    line.starts_with(b"<?xml") || starts_json || (Kind::of(line) == Some(Kind::Record) && !is_whole_game)
+}
+
+fn starts_diagram(line: &[u8]) -> bool {
+    str::from_utf8(line).is_ok_and(record::starts_diagram)
 }
 
 fn is_one_move(word: &str) -> bool {

@@ -75,11 +75,12 @@ fn is_frame(line: &str) -> bool {
     names_columns(line) || content(line).is_some_and(|line| line.is_empty() || is_border(line))
 }
 
-/// Whether a line can be the first of nothing but a diagram.
+/// Whether a line can be the first of nothing but a diagram. A typing slip such as `xxxxx` is not.
 #[cfg(feature = "cli")]
 pub fn is_first_line(line: &str) -> bool {
     let line = lines::trim(line);
-    is_frame(line) && !line.is_empty() || Row::parse(line).is_some()
+    let is_drawn = line.contains([' ', '+', '|']) || line.matches('.').count() >= MIN_SIDE;
+    is_drawn && (is_frame(line) || Row::parse(line).is_some())
 }
 
 pub fn is_start(text: &str) -> bool {

@@ -70,16 +70,16 @@ pub fn detect(bytes: &[u8]) -> &'static Encoding {
     if str::from_utf8(sample).is_ok() {
         return UTF_8;
     }
+    let whole = guess(sample);
+    // Any bytes are valid in an encoding of one byte a letter, so less speaks for it.
+    let needed = if whole.is_single_byte() { GOOD_BYTES_PER_BAD / 2 } else { GOOD_BYTES_PER_BAD };
     let fits_but_for_damage = |encoding: &&'static Encoding| {
         let text = encoding.decode_without_bom_handling(sample).0.replace('\u{FFFD}', "");
         let good = encoding.encode(&text).0;
         let bad_bytes = sample.len().saturating_sub(good.len());
-        bad_bytes > 0 && beyond_ascii(&good) >= GOOD_BYTES_PER_BAD * bad_bytes && guess(&good) == *encoding
+        bad_bytes > 0 && beyond_ascii(&good) >= needed * bad_bytes && guess(&good) == *encoding
     };
-    [UTF_8, GBK, SHIFT_JIS, EUC_KR, BIG5]
-        .into_iter()
-        .find(fits_but_for_damage)
-        .unwrap_or_else(|| guess(sample))
+    [UTF_8, GBK, SHIFT_JIS, EUC_KR, BIG5].into_iter().find(fits_but_for_damage).unwrap_or(whole)
 }
 
 fn beyond_ascii(bytes: &[u8]) -> usize {

@@ -175,7 +175,11 @@ impl Reader {
         Ok((text, Vec::from_iter(is_damaged.then(|| encoding::damage_note(encoding)))))
     }
 
-    fn open_text(&self, text: String, mut notes: Vec<String>) -> Result<Games<'static>> {
+    fn open_text(&self, mut text: String, mut notes: Vec<String>) -> Result<Games<'static>> {
+        // Text from a chat or a page stands in a code fence, whose first line passes for a title.
+        if let Some(fenced) = text.trim_end_matches(lines::is_blank).strip_suffix("\n```") {
+            text.truncate(fenced.len() + 1);
+        }
         let whole = lines::trim(&text);
         if whole.starts_with('<') {
             return Ok(Box::new(xml::Database::new(io::Cursor::new(text), encoding_rs::UTF_8, self.rule)));

@@ -13,6 +13,7 @@ fn a_bad_byte_costs_only_its_own_character() {
     for (encoding, comment) in [
         (UTF_8, CHINESE),
         (UTF_8, "Jürgen Müller, Göteborg"),
+        (UTF_8, "Jürgen"),
         (UTF_8, "Чёрные выигрывают"),
         (GBK, CHINESE),
         (BIG5, "黑棋必勝，白棋沒有防守的辦法。這是最強的防守"),

@@ -70,6 +70,13 @@ fn a_title_is_skipped_with_a_note() {
 }
 
 #[test]
+fn a_code_fence_is_skipped() {
+    for form in &FORMS[..15] {
+        assert_eq!(main_line(&read(format!("```text\n{form}\n```\n"))), MOVES, "{form}");
+    }
+}
+
+#[test]
 fn collections_give_each_game_and_go_on_after_a_bad_one() {
     let tagged = FORMS[12];
     let games = "<game><move>h8</move></game><game><move>h8 what</move></game><game><move/></game>";
