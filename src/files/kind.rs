@@ -14,6 +14,7 @@ const HEAD_BYTES: u64 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Network,
+    Checkpoint,
     Patterns,
     SelfPlay,
     Results,
@@ -30,8 +31,9 @@ impl Kind {
         let head = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
         let contains = |word: &[u8]| head.windows(word.len()).any(|window| window == word);
         let is_sgf = head.strip_prefix(b"(").is_some_and(|rest| rest.trim_ascii_start().starts_with(b";"));
-        let signatures: [(&[u8], Self); 8] = [
+        let signatures: [(&[u8], Self); 9] = [
             (b"FFNN", Self::Network),
+            (b"FFCP", Self::Checkpoint),
             (b"FFPW", Self::Patterns),
             (b"FFSP", Self::SelfPlay),
             (b"\x04\x22\x4D\x18", Self::Database),
@@ -72,6 +74,7 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Network => "a network",
+            Self::Checkpoint => "a checkpoint of training",
             Self::Patterns => "pattern weights",
             Self::SelfPlay => "self-play games",
             Self::Results => "match results",

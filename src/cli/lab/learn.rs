@@ -18,10 +18,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     generations: Option<u16>,
     /// Games in a generation, shared out among all five rules
-    #[arg(long, default_value_t = 200_000, value_parser = count())]
+    #[arg(long, default_value_t = 120_000, value_parser = count())]
     games: u64,
     /// Nodes for each move of self-play
-    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Train on the games of this many generations
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1000, value_parser = count())]
     gate_games: u64,
     /// Nodes for each move in them
-    #[arg(long, default_value_t = 1500, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     gate_nodes: u64,
     #[command(flatten)]
     run: RunOptions,

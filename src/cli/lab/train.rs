@@ -63,7 +63,7 @@ impl Args {
         let output = outputs.check(&self.output, Kind::Network)?;
         let mut check =
             |path: &Option<PathBuf>, kind| path.as_ref().map(|path| outputs.check(path, kind)).transpose();
-        let checkpoint = check(&self.checkpoint, Kind::Report)?;
+        let checkpoint = check(&self.checkpoint, Kind::Checkpoint)?;
         let curve = check(&self.curve, Kind::Report)?;
         let plan = Plan {
             epochs: self.epochs.into(),
@@ -99,7 +99,7 @@ impl Args {
         let rng = &mut Rng::with_seed(self.seed);
         let mut learner = match &self.from {
             Some(path) => files::read(path, |bytes| {
-                Ok(if bytes.starts_with(Checkpoint::MAGIC) {
+                Ok(if Kind::of(bytes) == Some(Kind::Checkpoint) {
                     Checkpoint::from_bytes(bytes)?.learner.for_rule(self.rule, rng)
                 } else {
                     Learner::from_network(self.rule, &Network::from_bytes(bytes)?, rng)

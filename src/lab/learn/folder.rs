@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::track::{Board, Track};
 use crate::eval::network::Network;
 use crate::files::{self, Kind, Outputs};
+use crate::lab::train::Checkpoint;
 
 pub struct Folder {
     root: PathBuf,
@@ -54,6 +55,20 @@ impl Folder {
 
     fn network_path(&self, track: &Track, generation: u32) -> PathBuf {
         self.root.join(format!("nets/{}-{generation:04}.net", track.name))
+    }
+
+    /// What a candidate was rounded from, unless it has been deleted for room.
+    pub fn checkpoint(&self, track: &Track, generation: u32) -> Result<Option<Checkpoint>> {
+        let path = self.checkpoint_path(track, generation);
+        path.exists().then(|| files::read(&path, Checkpoint::from_bytes)).transpose()
+    }
+
+    pub fn save_checkpoint(&self, track: &Track, generation: u32, state: &mut Checkpoint) -> Result<()> {
+        write(&self.checkpoint_path(track, generation), Kind::Checkpoint, &state.bytes())
+    }
+
+    fn checkpoint_path(&self, track: &Track, generation: u32) -> PathBuf {
+        self.network_path(track, generation).with_extension("checkpoint")
     }
 
     pub fn save_best(&self, track: &Track, network: &Network) -> Result<()> {

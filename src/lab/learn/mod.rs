@@ -143,7 +143,11 @@ impl Run<'_> {
             window.flat_map(|each| track.boards.iter().map(move |board| self.folder.games(board, each)));
         // Old games may have been deleted for room.
         let paths: Vec<_> = paths.filter(|path| path.exists()).collect();
-        let start = self.folder.network(track, generation - 1)?;
+        let rng = &mut Rng::with_seed(seed);
+        let learner = match self.folder.checkpoint(track, generation - 1)? {
+            Some(checkpoint) => checkpoint.learner.for_rule(track.rule(), rng),
+            None => Learner::from_network(track.rule(), &*self.folder.network(track, generation - 1)?, rng),
+        };
         let plan = train::Plan {
             epochs: 1,
             rate: RATE,
@@ -153,9 +157,8 @@ impl Run<'_> {
             threads: self.plan.jobs,
         };
         let games = games::read_files(&paths, self.warn)?;
-        let learner = Learner::from_network(track.rule(), &start, &mut Rng::with_seed(seed));
         let mut state = Checkpoint::new(learner, plan.fingerprint(&games));
-        train::run(&plan, &games, &mut state, |_| Ok(()))?;
+        train::run(&plan, &games, &mut state, |state| self.folder.save_checkpoint(track, generation, state))?;
         Ok(Arc::new(state.learner.network()))
     }
 

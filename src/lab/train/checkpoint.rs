@@ -17,7 +17,7 @@ use super::totals::Epoch;
 use crate::eval::envelope::{Envelope, FileError};
 use crate::eval::network::{Network, Widths};
 
-const ENVELOPE: Envelope = Envelope { magic: Checkpoint::MAGIC, version: 1, kind: "checkpoint" };
+const ENVELOPE: Envelope = Envelope { magic: b"FFCP", version: 1, kind: "checkpoint" };
 
 pub struct Checkpoint {
     pub learner: Learner,
@@ -26,8 +26,6 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub const MAGIC: &[u8; 4] = b"FFCP";
-
     /// The start of a run, whose plan and games have that `fingerprint`.
     pub fn new(learner: Learner, fingerprint: u32) -> Self {
         let mut hasher = crc32fast::Hasher::new_with_initial(fingerprint);
