@@ -24,90 +24,61 @@
 //! | To | Use |
 //! |---|---|
 //! | See several lines | [`Engine::analyze`] |
-//! | Watch a search, or stop it | [`Engine::analyze_with`] and [`Observer`] |
+//! | Watch a search, a solver or a review, or stop it | [`Observer`], with [`Engine::analyze_with`], [`Engine::solve_with`] or [`Engine::review_with`] |
 //! | Play at a person's level | [`Engine::set_level`] |
 //! | Find a forced win, and check it | [`Engine::solve`] and [`Proof::verify`] |
 //! | List the wins or the defences, or find the quickest win | [`Engine::winning_moves`], [`Engine::defences`] and [`Engine::shortest_win`] |
 //! | Find a game's mistakes | [`Engine::review`] |
 //! | Open under a tournament's rule | [`opening`] and [`Engine::advise`] |
+//! | Hold a game between two players, with its opening | [`LiveGame`] and [`Engine::decide`] |
+//! | Use a database | [`book`] |
+//! | Load a network | [`Engine::with_evaluation`] |
 //! | Read and write game files | [`record`] |
 //! | Know a position in any orientation | [`Symmetry`] and [`PositionKey`] |
 //!
 //! # Features
 //!
 //! The default feature, `cli`, builds the two programs. With `default-features = false` the API is the same,
-//! there are few dependencies, and the crate builds for `wasm32-unknown-unknown`, where it searches on one thread.
+//! there are fewer dependencies, and the crate builds for `wasm32-unknown-unknown`, where it searches on one thread.
 
-// The programs use more of the core than the library alone does.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+/// Games and libraries as players store them: trees of moves with comments and labels.
+///
+/// A [`Reader`] tells the format from the content, and yields each [`Record`] of a file.
+///
+/// ```
+/// use fivefold::record::{Format, Info, Record};
+///
+/// let mut record: Record = "(;RU[Renju]PB[Ann];B[hh](;W[ii]C[Indirect])(;W[hi]))".parse()?;
+/// assert_eq!(record.info(Info::Black), Some("Ann"));
+/// assert_eq!(record.game()?.moves().len(), 2);
+///
+/// let last = record.main_line().last().expect("at least the root").id();
+/// let reply = record.add_move(last, "i7".parse()?)?;
+/// record.set_comment(reply, "A sure win")?;
+///
+/// let mut text = Vec::new();
+/// let lost = record.write(Format::Moves, &mut text)?;
+/// assert_eq!(text, b"h8i9i7\n");
+/// assert_eq!(lost, ["1 variation", "2 comments", "the players", "the rule"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod record {
+    pub use fivefold_records::{
+        Format, Fouls, GameResult, Info, Node, NodeId, Reader, Record, RecordError, Records,
+    };
+}
 
-// Each module uses only those above it.
-mod clock;
-
-mod crc32;
-
-mod memory;
-
-mod game;
-
-pub mod record;
-
-mod proof;
-
-mod threat;
-
-mod simd;
-
-mod eval;
-
-mod solve;
-
-mod search;
-
-mod engine;
-
-#[cfg(feature = "web")]
-mod bench;
-
-#[cfg(feature = "cli")]
-mod files;
-
-#[cfg(feature = "cli")]
-mod book;
-
-#[cfg(feature = "web")]
-mod report;
-
-#[cfg(feature = "cli")]
-mod protocol;
-
-#[cfg(feature = "cli")]
-mod tui;
-
-#[cfg(feature = "web")]
-mod web;
-
-#[cfg(feature = "cli")]
-mod arena;
-
-#[cfg(feature = "cli")]
-mod lab;
-
-#[cfg(feature = "cli")]
-mod cli;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{brain_main, tool_main};
-pub use engine::{
-    Advice, Analysis, AnalysisOptions, Defences, Engine, Limits, MoveList, Observer, Optimality, Remark,
-    Review, ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
+#[doc(inline)]
+pub use fivefold_book as book;
+pub use fivefold_engine::{
+    Advice, Analysis, AnalysisOptions, Decision, Defences, Engine, Evaluation, EvaluationError, Guidance,
+    Guide, GuidedAnalysis, InstructionSet, KnownMove, Limits, MoveList, Observer, Optimality, Remark, Review,
+    ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
-pub use game::opening;
-pub use game::{
-    Color, Foul, Game, GameError, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry, parse_moves,
+pub use fivefold_records::proof::{Proof, VerifyError};
+#[doc(inline)]
+pub use fivefold_rules::opening;
+pub use fivefold_rules::{
+    Color, Foul, Game, GameError, LiveGame, Move, Outcome, Point, PositionKey, Rule, Size, Symmetry,
+    format_moves, parse_moves,
 };
-pub use proof::{Proof, VerifyError};
-#[cfg(all(fuzzing, feature = "cli"))]
-#[doc(hidden)]
-pub use {book::fuzz::check_book, protocol::fuzz::check_session, record::fuzz::check_records};

@@ -1,4 +1,4 @@
-"""Self-play files as arrays. `src/lab/games/mod.rs` has their layout."""
+"""Self-play files as arrays. `crates/lab/src/games/mod.rs` has their layout."""
 
 import struct
 import zlib
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 HEADER = struct.Struct("<4sBBBBQIBBH")
 CHECKSUM_LEN = 4
-TURN_LEN = 10
+TURN_LEN = 4
 # What a record holds for each turn, by its version.
-BYTES_PER_TURN = {2: TURN_LEN, 3: TURN_LEN + 20}
+BYTES_PER_TURN = {1: TURN_LEN, 2: TURN_LEN + 6, 3: TURN_LEN + 20}
 GRID_SIDE = 22
 RULE_CODES = [0, 1, 4, 8, 9]
 # The move number of a point that stays empty.
@@ -59,7 +59,7 @@ def bodies_in(path: Path) -> Iterator[bytes]:
     while start + HEADER.size <= len(data):
         magic, version, *_, opening_count, turn_count = HEADER.unpack_from(data, start)
         if magic != b"FFSP" or version not in BYTES_PER_TURN:
-            raise SystemExit(f"{path}: byte {start}: not self-play games of format 2 or 3")
+            raise SystemExit(f"{path}: byte {start}: not self-play games of a known format")
         turns = start + HEADER.size + 2 * opening_count
         end = turns + BYTES_PER_TURN[version] * turn_count
         checksum = data[end : end + CHECKSUM_LEN]
@@ -67,7 +67,9 @@ def bodies_in(path: Path) -> Iterator[bytes]:
             return
         if zlib.crc32(data[start:end]) != int.from_bytes(checksum, "little"):
             raise SystemExit(f"{path}: byte {start}: wrong checksum")
-        yield data[start : turns + TURN_LEN * turn_count]
+        stride = BYTES_PER_TURN[2] if version == 2 else TURN_LEN
+        rows = np.frombuffer(data, np.uint8, stride * turn_count, turns).reshape(-1, stride)
+        yield data[start:turns] + rows[:, :TURN_LEN].tobytes()
         start = end + CHECKSUM_LEN
 
 

@@ -1,4 +1,4 @@
-"""What self-play games teach, as in `src/lab/labels.rs`."""
+"""What self-play games teach, as in `crates/lab/src/labels.rs`."""
 
 import numpy as np
 import torch

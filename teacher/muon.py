@@ -1,4 +1,4 @@
-"""The Muon optimiser for a stack of convolutions, as `src/lab/train/muon.rs` describes it."""
+"""The Muon optimiser for a stack of convolutions, as `crates/lab/src/train/muon.rs` describes it."""
 
 import torch
 from torch import Tensor

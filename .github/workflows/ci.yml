@@ -19,8 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
-      # As a user of the library builds it; the static site has a clock and networks of its own.
-      - run: cargo check --no-default-features --target wasm32-unknown-unknown
+      # As a user of the library builds it; the static site downloads its networks.
+      - run: cargo check -p fivefold --no-default-features --target wasm32-unknown-unknown
 
   rust-version:
     runs-on: ubuntu-latest

@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    fivefold::check_book(input);
+    fivefold_book::fuzz::check_book(input);
 });

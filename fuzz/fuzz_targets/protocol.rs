@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    fivefold::check_session(input);
+    fivefold_protocol::fuzz::check_session(input);
 });

@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    fivefold::check_records(input);
+    fivefold_records::fuzz::check_records(input);
 });

@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use fivefold_engine::{
+    Analysis, AnalysisOptions, Guidance, Guide, Limits, Observer, PointWeight, Variation, point_weights,
+};
+use fivefold_records::Fouls;
+use fivefold_report::{book, diagram, json};
+use fivefold_rules::{Game, format_moves};
 
 use super::batch::{Answer, Format, print_json};
 use super::book::{BookOption, note_other_board};
 use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
 use super::progress::{LiveText, Progress, catch_interrupt};
-use crate::engine::{Analysis, AnalysisOptions, Engine, Limits, PointWeight, Variation, point_weights};
-use crate::game::{Game, format_moves};
-use crate::record::Fouls;
-use crate::report::{book, diagram, json};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
@@ -58,13 +60,15 @@ impl Args {
         }
         let options = AnalysisOptions::new().lines(self.lines.into()).merge_mirrors();
         let book = self.book.open()?;
+        self.inputs.follow(book.as_ref());
         self.format.answer_all(&self.inputs, self.infinite.then_some("--infinite"), out, |name, input| {
             let game = &input.game;
             book.iter().for_each(|book| note_other_board(name, book, game));
-            let guidance = book.as_ref().map(|book| book.guidance(game)).unwrap_or_default();
-            let options = guidance.options(options.clone());
-            let mut analysis = self.analyze(&mut engine, name, game, &limits, &options)?;
-            guidance.overrule(&mut analysis);
+            let guidance = Guidance { searches_anyway: true, ..book.guidance(game) };
+            let search = |observer: &mut dyn Observer| {
+                Ok(engine.analyze_guided(game, &limits, &options, &guidance, observer)?.chosen())
+            };
+            let analysis = self.watch(name, game, search)?;
             let known = book.as_ref().map(|book| book::Position::new(book, game));
             let weights = self.weights.then(|| point_weights(game));
             let mut text = diagram::text(game) + &lines_text(game, &analysis);
@@ -82,13 +86,12 @@ impl Args {
         })
     }
 
-    fn analyze(
+    /// Shows each depth of `search` as the options ask.
+    fn watch(
         &self,
-        engine: &mut Engine,
         name: &str,
         game: &Game,
-        limits: &Limits,
-        options: &AnalysisOptions,
+        search: impl FnOnce(&mut dyn Observer) -> Result<Analysis>,
     ) -> Result<Analysis> {
         let is_live = !self.stream && !self.format.json && io::stdout().is_terminal();
         let _spinner = (!self.stream && !is_live).then(|| spinner(name));
@@ -103,7 +106,7 @@ impl Args {
         };
         let is_interrupted = if self.infinite { catch_interrupt()? } else { Arc::default() };
         let mut progress = Progress { show, is_interrupted, shown: Ok(()) };
-        let analysis = engine.analyze_with(game, limits, options, &mut progress)?;
+        let analysis = search(&mut progress)?;
         progress.shown?;
         live.replace("")?;
         Ok(analysis)

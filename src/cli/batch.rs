@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use anyhow::Result;
+use fivefold_records::Record;
+use fivefold_report::json::{Comment, Failure, Reply};
+use fivefold_report::plain;
 use serde::Serialize;
 
 use super::input::{Input, Inputs};
 use super::messages;
 use super::sources::CommentLine;
-use crate::record::Record;
-use crate::report::json::{Comment, Failure, Reply};
-use crate::report::plain;
 
 /// Some input was bad, and has been reported.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +20,7 @@ pub struct Reported;
 pub struct Answer<J> {
     /// Whole lines.
     pub text: String,
-    /// A shape from [`crate::report::json`].
+    /// A shape from [`fivefold_report::json`].
     pub json: J,
 }
 

@@ -1,9 +1,7 @@
-//! Lines for standard error. Names in them come from files, so they are made safe for a terminal.
+//! Lines for standard error.
 
-use std::io::{self, Write};
-
-use crate::record::Record;
-use crate::report::plain;
+use fivefold_program::print_message as print;
+use fivefold_records::Record;
 
 /// Something was skipped or assumed.
 pub fn note(input: &str, text: &str) {
@@ -24,8 +22,4 @@ pub fn warn(input: &str, text: &str) {
 
 pub fn error(text: &str) {
     print(&format!("error: {text}"));
-}
-
-fn print(message: &str) {
-    let _ = io::stderr().write_all((plain::line(message) + "\n").as_bytes());
 }

@@ -2,15 +2,16 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use fivefold_records::Record;
+use fivefold_report::opening::{Json, text};
+use fivefold_rules::opening::{Choice, Opening, OpeningRule, Step};
+use fivefold_rules::split_moves;
 
 use super::batch::{Answer, Format, Reported};
+use super::book::BookOption;
 use super::options::{EngineOptions, SearchOptions, spinner};
 use super::sources::Setting;
-use crate::game::opening::{Choice, Opening, OpeningRule, Step};
-use crate::game::{Game, split_moves};
-use crate::record::Record;
-use crate::report::opening::{Json, text};
 
 #[derive(clap::Args)]
 #[command(
@@ -28,6 +29,8 @@ pub struct Args {
     #[command(flatten)]
     setting: Setting,
     #[command(flatten)]
+    book: BookOption,
+    #[command(flatten)]
     search: SearchOptions,
     /// Makes the advised stones repeat, under --nodes
     #[arg(long)]
@@ -42,11 +45,14 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(2));
         self.seed.into_iter().for_each(|seed| engine.set_seed(seed));
+        let book = self.book.open()?;
         let name = self.words.join(" ");
         let answer = self.opening().and_then(|opening| {
             let _spinner = spinner(opening.rule().title());
-            let advice =
-                opening.step().map(|_| engine.advise(&opening, &limits, &mut || false)).transpose()?;
+            let advice = opening
+                .step()
+                .map(|_| engine.advise_guided(&opening, &limits, &book, &mut || false))
+                .transpose()?;
             Ok(Answer { text: text(&opening, advice.as_ref()), json: Json::new(&opening, advice.as_ref()) })
         });
         if self.format.print(&name, answer, out)? { Ok(()) } else { Err(Reported.into()) }
@@ -74,29 +80,8 @@ impl Args {
     }
 }
 
-/// An empty board of the record's size and rule, which is the opening rule's usual one if it states none.
 fn start(rule: Option<OpeningRule>, record: &Record) -> Result<Opening> {
-    let rule =
-        rule.or(record.opening_rule()).context("no opening rule is stated; choose with --opening-rule")?;
-    Ok(Opening::new(rule, record.rule().unwrap_or(rule.usual_rule()), record.size())?)
-}
-
-/// The opening that `game` is in or came from. A rule that only the record names is dropped if it does not fit.
-pub fn leading_to(game: &Game, record: &Record, rule: Option<OpeningRule>) -> Result<Option<Opening>> {
-    let followed = start(rule, record).and_then(|mut opening| {
-        record.follow_until(&mut opening, game.history().len())?;
-        let laid = opening.game();
-        let is_passed = opening.step().is_none()
-            && game.start() == laid.start()
-            && game.history().starts_with(laid.history());
-        ensure!(
-            is_passed || game == laid,
-            "the game does not tell its opening under {}",
-            opening.rule().title()
-        );
-        Ok(opening)
-    });
-    if rule.is_some() { followed.map(Some) } else { Ok(followed.ok()) }
+    record.new_opening(rule)?.context("no opening rule is stated; choose with --opening-rule")
 }
 
 /// What a point implies where a swap is due. In Swap2 only the two added stones would keep the opening going.

@@ -1,14 +1,12 @@
 //! Options that several subcommands share.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use fivefold_engine::{Engine, Limits};
+pub use fivefold_program::EngineOptions;
+use fivefold_rules::{Rule, Size};
 use indicatif::{ProgressBar, ProgressFinish};
-
-use crate::engine::{Engine, Evaluation, InstructionSet, Limits};
-use crate::files;
-use crate::game::{Rule, Size};
 
 #[derive(clap::Args)]
 pub struct BoardOptions {
@@ -39,42 +37,6 @@ impl RunOptions {
 /// A count from 1 to ten million; lists of that length are held in memory.
 pub fn count() -> impl clap::builder::TypedValueParser<Value = u64> {
     clap::value_parser!(u64).range(1..=10_000_000)
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Evaluation")]
-pub struct EngineOptions {
-    /// Evaluate with this network, from `fivefold train`
-    #[arg(long, value_name = "FILE", group = "source")]
-    net: Option<PathBuf>,
-    /// Evaluate with these pattern weights alone, from `fivefold fit`
-    #[arg(long, value_name = "FILE", group = "source")]
-    patterns: Option<PathBuf>,
-    /// Evaluate with the embedded pattern weights alone
-    #[arg(long, group = "source")]
-    no_net: bool,
-    /// scalar, avx2, avx512 or neon; all give the same results [default: the fastest]
-    #[arg(long, value_name = "SET")]
-    simd: Option<InstructionSet>,
-}
-
-impl EngineOptions {
-    /// The files that no output may replace.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.net.iter().chain(&self.patterns).cloned().collect()
-    }
-
-    /// Reads the files once, for any number of engines.
-    pub fn factory(&self) -> Result<impl Fn() -> Engine + Sync + use<>> {
-        let mut evaluation = match (&self.net, &self.patterns) {
-            (Some(path), _) => files::read(path, |bytes| Ok(Evaluation::network(bytes)?))?,
-            (_, Some(path)) => files::read(path, |bytes| Ok(Evaluation::patterns(bytes)?))?,
-            _ if self.no_net => Evaluation::embedded_patterns(),
-            _ => Evaluation::default(),
-        };
-        evaluation.set_instruction_set(self.simd.unwrap_or_default());
-        Ok(move || Engine::with_evaluation(evaluation.clone()))
-    }
 }
 
 #[derive(clap::Args)]

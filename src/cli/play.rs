@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
+use fivefold_records::{Fouls, Node, Record};
+use fivefold_rules::opening::OpeningRule;
+use fivefold_rules::{Game, Point, parse_moves};
+use fivefold_tui::{JobRunner, Player, Session, line_mode, terminal};
 
 use super::book::{BookOption, note_other_board};
 use super::input::{Input, Inputs};
 use super::options::{allows_color, parse_time};
 use super::sources::Setting;
-use crate::game::opening::OpeningRule;
-use crate::game::{Game, Point, parse_moves};
-use crate::record::{Fouls, Node, Record};
-use crate::tui::{JobRunner, Player, Session, line_mode, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -76,10 +76,11 @@ impl Args {
         // An opening rule brings a rule of its own.
         inputs.follow(book.as_ref().filter(|_| self.opening_rule.is_none()));
         let (name, Input { game, record }) = only_input(&inputs, self.opening_rule)?;
-        let opening = super::opening::leading_to(&game, &record, self.opening_rule).context(name)?;
         book.iter().for_each(|book| note_other_board("--book", book, &game));
         let later = later_moves(&record, &game);
-        let session = Session::new(game, players, self.level).with_opening(opening).followed_by(later);
+        let session =
+            Session::new(record.resume(game, self.opening_rule).context(name)?, players, self.level)
+                .followed_by(later);
         let runner = JobRunner::new(self.time, self.seed).with_book(book);
         if has_keys && io::stdout().is_terminal() {
             terminal::run(session, runner, allows_color())

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use fivefold_files::{self as files, Kind};
+use fivefold_records::{self as record, Reader, Record, RecordError};
+use fivefold_rules::{Color, Move, Point, Rule, Size};
 
 use super::messages::note;
-use crate::files::{self, Kind};
-use crate::game::{Color, Move, Point, Rule, Size};
-use crate::record::{self, Reader, Record, RecordError};
 
 const NAME_CHARS: usize = 60;
 const MAX_LINE_BYTES: u64 = 1 << 20;

@@ -3,14 +3,14 @@ use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, Result};
+use fivefold_book::Book;
+use fivefold_web::{Extras, server};
 
 use super::book::BookOption;
 use super::input::Inputs;
 use super::messages::{note, note_doubtful_encoding};
 use super::options::EngineOptions;
 use super::sources::Setting;
-use crate::book::Book;
-use crate::web::server::{self, Native};
 
 /// A browser keeps what a page stores by its port, so the usual one must stay the same.
 const USUAL_PORT: u16 = 5515;
@@ -50,18 +50,19 @@ impl Args {
         let book = self.book.open()?;
         // On another board than its own, a database would seem to be empty.
         self.setting.usual_board = book.as_ref().and_then(Book::usual_board);
-        let mut native = Native::new(engine, book);
+        let mut extras = Extras::default();
+        extras.book = book;
         if !self.sources.is_empty() {
             let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
             inputs.for_each_of(Some("web"), &mut |name, record| {
                 record.iter().for_each(|record| note_doubtful_encoding(name, record));
-                record.and_then(|record| native.open(&record, self.ply)).with_context(|| name.to_owned())
+                record.and_then(|record| extras.open(&record, self.ply)).with_context(|| name.to_owned())
             })?;
         } else if self.setting.rule.is_some()
             || self.setting.size.is_some()
             || self.setting.usual_board.is_some()
         {
-            native.open(&self.setting.empty_record()?, None)?;
+            extras.open(&self.setting.empty_record()?, None)?;
         }
 
         let listener = listen(self.port)?;
@@ -74,7 +75,8 @@ impl Args {
                 open::that(&url).map_err(|_| note(&url, "no browser opened; go there yourself"))
             });
         }
-        Ok(server::serve(&listener, native)?)
+        server::serve(&listener, engine, extras);
+        Ok(())
     }
 }
 

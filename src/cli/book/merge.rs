@@ -3,11 +3,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
+use fivefold_book::BookFile;
 
-use crate::book::BookFile;
-use crate::cli::messages::warn;
-use crate::cli::options::spinner;
-use crate::cli::sources::parse_encoding;
+use crate::messages::warn;
+use crate::options::spinner;
+use crate::sources::parse_encoding;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
+use fivefold_book::{Book, BookFile};
+use fivefold_records::Fouls;
+use fivefold_rules::Game;
 
 use super::messages::note;
 use super::sources::Setting;
-use crate::book::{Book, BookFile};
-use crate::game::Game;
-use crate::record::Fouls;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -120,6 +120,6 @@ pub fn note_other_board(name: &str, book: &Book, game: &Game) {
 
 fn summary(file: &BookFile, before: usize) -> String {
     let count = file.book().count();
-    let name = crate::report::plain::line(&file.path().display().to_string());
+    let name = fivefold_report::plain::line(&file.path().display().to_string());
     format!("{name}: {count} positions, {} of them new", count.saturating_sub(before))
 }

@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use anyhow::Result;
+use fivefold_report::{book, diagram};
 
 use super::{Place, note_other_board};
-use crate::cli::batch::{Answer, Format};
-use crate::report::{book, diagram};
+use crate::batch::{Answer, Format};
 
 #[derive(clap::Args)]
 pub struct Args {

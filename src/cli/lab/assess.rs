@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use fivefold_lab::assess::{self, Assessment};
+use fivefold_lab::games;
 
-use crate::cli::options::EngineOptions;
-use crate::lab::assess::{self, Assessment};
-use crate::lab::games;
+use crate::options::EngineOptions;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let eval_config = self.engine.factory()?().eval_config;
+        let eval_config = self.engine.factory()?().eval_config().clone();
         let Assessment { value_loss, squared_error, policy_loss, top_move, coverage, distances } =
             assess::run(&games::read_files(&self.games, super::warn)?, &eval_config);
         ensure!(value_loss.count > 0, "the games hold no position that a search would evaluate");

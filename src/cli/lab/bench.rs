@@ -1,9 +1,9 @@
 use std::io::Write;
 
 use anyhow::Result;
+use fivefold_engine::bench;
 
-use crate::bench;
-use crate::cli::options::EngineOptions;
+use crate::options::EngineOptions;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use anyhow::{Result, ensure};
+use fivefold_core::search::reported_percent;
+use fivefold_lab::calibrate::{self, Band, Plan};
 
-use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
-use crate::lab::calibrate::{self, Band, Plan};
-use crate::search::reported_percent;
+use crate::options::{BoardOptions, EngineOptions, RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-
-use crate::eval::weights::Weights;
-use crate::files::{self, Kind, Outputs};
-use crate::game::Rule;
-use crate::lab::{fit, games};
+use fivefold_core::eval::weights::Weights;
+use fivefold_files::{self as files, Kind, Outputs};
+use fivefold_lab::{fit, games};
+use fivefold_rules::Rule;
 
 #[derive(clap::Args)]
 pub struct Args {

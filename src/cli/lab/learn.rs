@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use fivefold_lab::learn::{self, Plan, Row};
+use fivefold_rules::Rule;
 
-use crate::cli::options::{RunOptions, count};
-use crate::game::Rule;
-use crate::lab::learn::{self, Plan, Row};
+use crate::options::{RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,8 +50,13 @@ impl Args {
             jobs: self.run.jobs(),
         };
         learn::run(&plan, &self.folder, super::warn, |row| {
-            let Row { track, generation, moves, gate_elo, elo: [elo, low, high], .. } = row;
-            write!(out, "{} {generation}: {moves} moves, {} at {gate_elo:+} Elo", track.name, row.verdict())?;
+            let Row { lineage, generation, moves, gate_elo, elo: [elo, low, high], .. } = row;
+            write!(
+                out,
+                "{} {generation}: {moves} moves, {} at {gate_elo:+} Elo",
+                lineage.name,
+                row.verdict()
+            )?;
             writeln!(out, "; {elo:+} [{low:+}, {high:+}] since the start")?;
             Ok(out.flush()?)
         })

@@ -3,11 +3,11 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
+use fivefold_arena::openings::{Balance, seeded};
+use fivefold_arena::workers;
+use fivefold_rules::format_moves;
 
-use crate::arena::openings::{Balance, seeded};
-use crate::arena::workers;
-use crate::cli::options::{BoardOptions, RunOptions, count};
-use crate::game::format_moves;
+use crate::options::{BoardOptions, RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use fivefold_files::{Kind, Outputs};
+use fivefold_lab::games;
+use fivefold_lab::playouts::{self, Plan};
 
-use crate::cli::options::{EngineOptions, RunOptions};
-use crate::files::{Kind, Outputs};
-use crate::lab::games;
-use crate::lab::playouts::{self, Plan};
+use crate::options::{EngineOptions, RunOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +34,7 @@ impl Args {
             per_game: self.per_game.into(),
             seed: self.run.seed,
             jobs: self.run.jobs(),
-            eval_config: self.engine.factory()?().eval_config,
+            eval_config: self.engine.factory()?().eval_config().clone(),
         };
         let (bytes, positions) = playouts::run(&plan, &games::read_files(&self.games, super::warn)?)?;
         output.write(&bytes)?;

@@ -2,9 +2,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use fivefold_lab::selfplay::{self, Contents, Plan};
 
-use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
-use crate::lab::selfplay::{self, Contents, Plan};
+use crate::options::{BoardOptions, EngineOptions, RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {

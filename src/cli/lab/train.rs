@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-
-use crate::eval::network::Network;
-use crate::eval::weights::Weights;
-use crate::files::{self, Kind, Outputs};
-use crate::game::Rule;
-use crate::lab::games;
-use crate::lab::train::{self, Checkpoint, Epoch, Learner, Plan, curve};
+use fivefold_core::eval::nnue::Network;
+use fivefold_core::eval::weights::Weights;
+use fivefold_files::{self as files, Kind, Outputs};
+use fivefold_lab::games;
+use fivefold_lab::train::{self, Checkpoint, Epoch, Learner, Plan, curve};
+use fivefold_rules::Rule;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,11 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
+use fivefold_core::search::Params;
+use fivefold_engine::Limits;
+use fivefold_lab::tune::{self, Plan};
 
-use crate::cli::options::{BoardOptions, EngineOptions, RunOptions, count};
-use crate::engine::Limits;
-use crate::lab::tune::{self, Plan};
-use crate::search::Params;
+use crate::options::{BoardOptions, EngineOptions, RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use fivefold_arena::{EngineConfig, command};
+use fivefold_files as files;
 use serde::Deserialize;
 
 use super::options::MAX_MS;
-use crate::arena::{EngineConfig, command};
-use crate::files;
 
 const USUAL_TURN_MS: u64 = 1000;
 const USUAL_MATCH_MS: u64 = 4000;
@@ -55,7 +55,7 @@ impl Entry {
     pub fn named(argument: &str) -> Result<Vec<Self>> {
         if is_entry_file(argument) {
             let file: EntryFile =
-                files::read(Path::new(argument), |bytes| read_toml(&crate::record::decode(bytes)))?;
+                files::read(Path::new(argument), |bytes| read_toml(&fivefold_records::decode(bytes)))?;
             let named =
                 |entry: Self| Self { name: entry.name.clone().or(Some(entry.command.clone())), ..entry };
             return Ok(file.engine.into_iter().map(named).collect());

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use signal_hook::consts::SIGINT;
 use signal_hook::low_level::emulate_default_handler;
 
-use crate::cli::progress::catch_interrupt;
+use crate::progress::catch_interrupt;
 
 /// While its flag is set, Ctrl-C has its usual effect.
 #[derive(Clone, Default)]

@@ -2,24 +2,24 @@ mod interrupt;
 mod text;
 
 use std::io::{self, Write};
-use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use fivefold_engine::{Defences, Engine, Observer, Solution, SolveOptions, Verdict, typical_nodes};
+use fivefold_files::{Kind, Output, Outputs};
+use fivefold_records::Fouls;
+use fivefold_report::json::{self, ProofFile, Solved};
+use fivefold_rules::{Game, Point};
 use indicatif::ProgressBar;
-use interrupt::Interrupt;
 
 use super::batch::{Answer, Format};
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
 use super::verify::verify_showing;
-use crate::engine::{Engine, Progress, Solution, SolveOptions, Verdict, typical_nodes};
-use crate::files::{Kind, Output, Outputs};
-use crate::game::{Game, Point};
-use crate::record::Fouls;
-use crate::report::json::{self, ProofFile, Solved};
+use interrupt::Interrupt;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Without `--time`, building a proof may take this many times as long as the verdict, and so may checking it.
@@ -111,8 +111,8 @@ impl Args {
                     game.play(point).context("--after")?;
                     head = format!("{name}: after {point}, ");
                 }
-                let task = self.begin(name)?;
-                let answer = self.answer(&mut engine, &game, &task, output.as_ref(), &mut why_no_proof);
+                let mut task = self.begin(name)?;
+                let answer = self.answer(&mut engine, &game, &mut task, output.as_ref(), &mut why_no_proof);
                 drop(task);
                 let answer = answer.map(|Answer { text, json }| Answer { text: head + &text, json });
                 if self.interrupt.release() {
@@ -133,22 +133,7 @@ impl Args {
         let is_interrupted = self.interrupt.catch()?;
         let whole_time = self.total_time.or(self.proof.as_ref().and(self.time));
         let deadline = whole_time.map(|time| Instant::now() + time);
-        let (shown, shown_name) = (AssertUnwindSafe(spinner.downgrade()), name.to_owned());
-        let options = self
-            .options()
-            .stop_when(move || {
-                is_interrupted.load(Relaxed) || deadline.is_some_and(|end| Instant::now() >= end)
-            })
-            .on_progress(move |progress| {
-                let message = match progress {
-                    Progress::Proof => format!("{shown_name}: a win; building its proof"),
-                    Progress::Defences { waiting, .. } => {
-                        format!("{shown_name}: moves left to try: {waiting}")
-                    }
-                };
-                shown.upgrade().iter().for_each(|spinner| spinner.set_message(message.clone()));
-            });
-        Ok(Task { name, options, deadline, spinner })
+        Ok(Task { name, is_interrupted, deadline, spinner })
     }
 
     fn options(&self) -> SolveOptions {
@@ -179,27 +164,28 @@ impl Args {
         &self,
         engine: &mut Engine,
         game: &Game,
-        task: &Task,
+        task: &mut Task,
         output: Option<&Output>,
         why_no_proof: &mut Option<&str>,
     ) -> Result<Answer<Solved>> {
-        let options = &task.options;
+        let options = &self.options();
         let mover = game.to_move();
         if self.question.all {
-            let wins = engine.winning_moves(game, options)?;
+            let wins = engine.winning_moves_with(game, options, task)?;
             return Ok(Answer { text: self.wins_text(mover, &wins), json: Solved::wins(game, &wins) });
         }
         if self.question.defences {
-            let defences = engine.defences(game, options)?;
+            let defences = engine.defences_with(game, options, task)?;
             return Ok(Answer {
                 text: self.defences_text(mover, &defences),
                 json: Solved::defences(game, &defences),
             });
         }
-        let shortest = self.question.shortest.then(|| engine.shortest_win(game, options)).transpose()?;
+        let shortest =
+            self.question.shortest.then(|| engine.shortest_win_with(game, options, task)).transpose()?;
         let solution = match &shortest {
             Some(shortest) => shortest.solution.clone(),
-            None => engine.solve(game, options)?,
+            None => engine.solve_with(game, options, task)?,
         };
         let mut proof_file = None;
         if let Some(output) = output {
@@ -254,10 +240,24 @@ impl Args {
 /// The work on one position.
 struct Task<'a> {
     name: &'a str,
-    options: SolveOptions,
+    is_interrupted: Arc<AtomicBool>,
     /// For all of it, where there are several searches or a proof.
     deadline: Option<Instant>,
     spinner: ProgressBar,
+}
+
+impl Observer for Task<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.is_interrupted.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn on_win_found(&mut self) {
+        self.spinner.set_message(format!("{}: a win; building its proof", self.name));
+    }
+
+    fn on_defences(&mut self, _: &Defences, waiting: usize) {
+        self.spinner.set_message(format!("{}: moves left to try: {waiting}", self.name));
+    }
 }
 
 /// A bare number counts megabytes.

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use fivefold_engine::{Defences, MoveList, Optimality, ShortestWin, Solution, Verdict};
+use fivefold_rules::{Color, Point, format_moves};
+
 use super::Args;
-use crate::engine::{Defences, MoveList, Optimality, ShortestWin, Solution, Verdict};
-use crate::game::{Color, Point, format_moves};
 
 /// More undecided first moves than this are counted, since nearly every quiet move is one.
 const MAX_NAMED: usize = 30;

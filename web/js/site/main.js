@@ -16,7 +16,7 @@ async function download(path) {
   return response.arrayBuffer();
 }
 
-const module = download("fivefold.wasm").then((bytes) => WebAssembly.compile(bytes));
+const module = download("engine/fivefold_bg.wasm").then((bytes) => WebAssembly.compile(bytes));
 const referee = new EngineWorker(module);
 const searcher = new EngineWorker(module);
 

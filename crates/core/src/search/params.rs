@@ -1,0 +1,136 @@
+//! Every tunable number of the search, declared once. Depths are in 32nds of a ply, margins in
+//! evaluation units, and priors in 64ths of a natural logarithm.
+
+use fivefold_rules::Rule;
+
+/// A parameter's name and the range in which it makes sense.
+pub struct Tunable {
+    pub name: &'static str,
+    pub min: i32,
+    pub max: i32,
+    pub field: fn(&mut Params) -> &mut i32,
+}
+
+macro_rules! params {
+    ($($(#[doc = $meaning:literal])+ $name:ident = $usual:literal, $caro:literal in $min:literal..=$max:literal;)+) => {
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Params {
+            $($(#[doc = $meaning])+ pub $name: i32,)+
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { usual: Params { $($name: $usual,)+ }, caro: Params { $($name: $caro,)+ } }
+            }
+        }
+
+        impl Params {
+            pub const TUNABLES: &[Tunable] = &[
+                $(Tunable { name: stringify!($name), min: $min, max: $max, field: |params| &mut params.$name },)+
+            ];
+        }
+    };
+}
+
+// Each has its usual value, then its value in caro.
+params! {
+    /// Half the width of the first aspiration window.
+    aspiration = 51, 47 in 8..=100;
+    /// A node this far below alpha searches fours only.
+    razor_base = -15, -30 in -100..=400;
+    /// More for each ply of depth.
+    razor_per_ply = 22, 22 in 0..=200;
+    /// More, in 64ths of the position's upside.
+    upside_base = 18, 14 in 0..=128;
+    /// More of them for each ply of depth.
+    upside_per_ply = 36, 36 in 0..=96;
+    /// A node this far above beta is not searched.
+    futility_base = -6, 0 in -100..=200;
+    /// More for each ply of depth.
+    futility_per_ply = 11, 6 in 0..=100;
+    /// More, in 64ths of the position's downside.
+    downside_base = 12, 10 in 0..=128;
+    /// More of them for each ply of depth.
+    downside_per_ply = 21, 18 in 0..=64;
+    /// Less when the evaluation is rising.
+    futility_improving = 10, 4 in 0..=150;
+    /// More when the opponent has a threat to answer.
+    futility_threatened = 135, 150 in 0..=400;
+    /// Depth taken from a node that has no move from the table.
+    no_table_move_reduction = 17, 16 in 0..=96;
+    /// Sixteenths of a move tried before the rest are pruned.
+    move_count_base = 17, 20 in 16..=160;
+    /// More for each ply of depth.
+    move_count_per_ply = 28, 40 in 4..=80;
+    /// More for each squared ply of depth.
+    move_count_per_square = 3, 5 in 0..=12;
+    /// A move whose prior is this far below the best is pruned.
+    prior_gap_base = 188, 200 in 32..=400;
+    /// More for each ply of depth.
+    prior_gap_per_ply = 33, 41 in 0..=80;
+    /// Further moves tried, when all so far lose, before the node is given up without a proof.
+    losing_move_limit = 35, 37 in 2..=80;
+    /// Late move reduction (LMR) for each unit of log2(depth) times log2(move count).
+    lmr_log = 6, 5 in 0..=24;
+    /// Reduction for each factor of e by which a move is less likely than the best.
+    lmr_gap = 17, 24 in 0..=40;
+    /// More at a node that is expected to fail high.
+    lmr_cut = 45, 47 in 0..=96;
+    /// More when the evaluation is not rising.
+    lmr_not_improving = 5, 7 in 0..=48;
+    /// Less on the principal variation.
+    lmr_pv = 46, 43 in 0..=80;
+    /// Less for a move that makes an open three or better.
+    lmr_attack = 23, 34 in -32..=64;
+    /// More for a four that only delays the answer to a threat.
+    lmr_spite = 19, 19 in 0..=128;
+    /// Depth taken from the remaining moves once one has raised alpha.
+    alpha_raised_reduction = 11, 12 in 0..=64;
+    /// Depth given back when a four has one block.
+    four_extension = 18, 19 in -16..=28;
+    /// Likewise when it has two, as only in caro.
+    two_block_extension = 0, 5 in -48..=28;
+    /// How much shallower the less likely of the two is first searched.
+    second_block_reduction = 0, 26 in 0..=96;
+    /// Depth given back when a lesser threat is answered.
+    threat_extension = 19, 17 in -8..=28;
+    /// The least depth at which the table's move is tested for being the only good one.
+    singular_depth = 215, 251 in 96..=384;
+    /// By how much, for each ply of depth, it must beat the others.
+    singular_margin = 8, 7 in 1..=24;
+    /// Depth added if it does.
+    singular_extension = 32, 31 in 0..=56;
+    /// Prior added to the move that last refuted a sibling.
+    killer_bonus = 49, 46 in 0..=256;
+    /// The largest prior that a cell's record adds or takes.
+    history_weight = 111, 137 in 0..=256;
+    /// Positions that one search of fours may enter at a leaf.
+    vcf_nodes = 33, 56 in 4..=120;
+}
+
+/// The parameters of every rule. Caro has its own, because its threats force less.
+#[derive(Clone)]
+pub struct Tuning {
+    usual: Params,
+    caro: Params,
+}
+
+impl Tuning {
+    pub fn for_rule(&self, rule: Rule) -> &Params {
+        match rule {
+            Rule::Freestyle | Rule::Standard | Rule::Renju => &self.usual,
+            Rule::Caro6 | Rule::Caro => &self.caro,
+        }
+    }
+
+    /// Sets a parameter within its range, for every rule. False if there is none of that name.
+    pub fn set(&mut self, name: &str, value: i32) -> bool {
+        let Some(tunable) = Params::TUNABLES.iter().find(|tunable| tunable.name == name) else {
+            return false;
+        };
+        for params in [&mut self.usual, &mut self.caro] {
+            *(tunable.field)(params) = value.clamp(tunable.min, tunable.max);
+        }
+        true
+    }
+}

@@ -1,0 +1,195 @@
+//! The learning loop: the best network plays, a candidate learns from the newest games, and a match gates it.
+
+mod folder;
+mod lineage;
+mod progress;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use fastrand::Rng;
+use fivefold_arena::stats::Tally;
+use fivefold_arena::workers;
+use fivefold_core::eval::nnue::Network;
+use fivefold_engine::{Engine, Limits};
+use fivefold_rules::{Rule, Size};
+
+use super::player::play_pair;
+use super::starts::Start;
+use super::train::{Checkpoint, Learner};
+use super::{games, selfplay, train};
+use folder::Folder;
+use lineage::{LINEAGES, Lineage};
+use progress::Progress;
+pub use progress::Row;
+
+/// One game in twenty is held out, so training needs this many.
+const LEAST_GAMES: u64 = 20;
+const RATE: f32 = 0.004;
+
+pub struct Plan {
+    /// Learn only the networks that serve these; all, if there are none.
+    pub rules: Vec<Rule>,
+    /// Stop when each network has finished this many.
+    pub generations: u32,
+    /// In a generation of all the networks.
+    pub games: u64,
+    pub nodes: u64,
+    /// The number of generations whose games a candidate learns from.
+    pub window: u32,
+    pub gate_pairs: u64,
+    pub gate_nodes: u64,
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+/// Takes up the run in `folder`. `report` hears of each candidate, and `warn` of damaged games.
+pub fn run(
+    plan: &Plan,
+    folder: &Path,
+    warn: fn(&str),
+    mut report: impl FnMut(&Row) -> Result<()>,
+) -> Result<()> {
+    let folder = Folder::open(folder)?;
+    let mut run = Run { plan, progress: folder.progress()?, folder, warn };
+    let is_wanted =
+        |lineage: &&Lineage| plan.rules.is_empty() || plan.rules.iter().any(|&rule| lineage.serves(rule));
+    let lineages: Vec<&'static Lineage> = LINEAGES.iter().filter(is_wanted).collect();
+    for lineage in &lineages {
+        run.folder.network_or(lineage, 0, || Ok(Network::embedded(lineage.rule())))?;
+        run.save_best(lineage)?;
+    }
+    while let Some(lineage) = lineages.iter().min_by_key(|lineage| run.progress.generations(lineage))
+        && run.progress.generations(lineage) < plan.generations
+    {
+        let row = run.next_generation(lineage)?;
+        run.progress.0.push(row);
+        run.folder.save_progress(&run.progress)?;
+        run.save_best(lineage)?;
+        report(&row)?;
+    }
+    Ok(())
+}
+
+struct Run<'a> {
+    plan: &'a Plan,
+    folder: Folder,
+    progress: Progress,
+    warn: fn(&str),
+}
+
+impl Run<'_> {
+    fn best(&self, lineage: &Lineage) -> Result<Arc<Network>> {
+        self.folder.network(lineage, self.progress.best(lineage))
+    }
+
+    fn save_best(&self, lineage: &Lineage) -> Result<()> {
+        self.folder.save_best(lineage, &*self.best(lineage)?)
+    }
+
+    /// Each step finds what an interrupted one had done.
+    fn next_generation(&self, lineage: &'static Lineage) -> Result<Row> {
+        let generation = self.progress.generations(lineage) + 1;
+        let best = self.best(lineage)?;
+        // The network is in the seed, so that a run from a newer release does not replay an older run's starts.
+        let player = u64::from(crc32fast::hash(bytemuck::cast_slice(&best.codebook)));
+        let seed = workers::rng_for(self.plan.seed, player << 32 | u64::from(generation)).u64(..);
+
+        let moves = self.play(lineage, generation, &best, seed)?;
+        let candidate =
+            self.folder.network_or(lineage, generation, || self.train(lineage, generation, seed))?;
+        let gate = self.play_match(lineage, [&candidate, &best], !seed)?;
+        let against_start = if self.progress.best(lineage) == 0 {
+            gate.clone()
+        } else {
+            self.play_match(lineage, [&candidate, &self.folder.network(lineage, 0)?], !seed)?
+        };
+        let moves_before = self.progress.rows(lineage).next_back().map_or(0, |row| row.moves);
+        Ok(Row {
+            lineage,
+            generation,
+            moves: moves_before.saturating_add(moves),
+            gate_elo: gate.elo()[0].round() as i32,
+            is_accepted: gate.score() > 0.5,
+            elo: against_start.elo().map(|elo| elo.round() as i32),
+        })
+    }
+
+    /// Returns the number of moves in the generation's games.
+    fn play(&self, lineage: &Lineage, generation: u32, player: &Arc<Network>, seed: u64) -> Result<u64> {
+        let mut moves = 0;
+        for board in lineage.boards {
+            let plan = selfplay::Plan {
+                rule: board.rule,
+                size: Size::new(board.side, board.side)?,
+                nodes: self.plan.nodes,
+                seed,
+                games: (self.plan.games * board.percent / 100).max(LEAST_GAMES) as u32,
+                jobs: self.plan.jobs,
+            };
+            let contents =
+                selfplay::run(&plan, &self.folder.games(board, generation), || engine_with(player))?;
+            moves += contents.positions as u64;
+        }
+        Ok(moves)
+    }
+
+    /// Goes on from the last candidate, accepted or not, so that a failed gate loses neither games nor training.
+    fn train(&self, lineage: &Lineage, generation: u32, seed: u64) -> Result<Arc<Network>> {
+        let window = (1..=generation).rev().take(self.plan.window as usize);
+        let paths =
+            window.flat_map(|each| lineage.boards.iter().map(move |board| self.folder.games(board, each)));
+        // Old games may have been deleted for room.
+        let paths: Vec<_> = paths.filter(|path| path.exists()).collect();
+        let rng = &mut Rng::with_seed(seed);
+        let learner = match self.folder.checkpoint(lineage, generation - 1)? {
+            Some(checkpoint) => checkpoint.learner.for_rule(lineage.rule(), rng),
+            None => {
+                Learner::from_network(lineage.rule(), &*self.folder.network(lineage, generation - 1)?, rng)
+            }
+        };
+        let plan = train::Plan {
+            epochs: 1,
+            rate: RATE,
+            final_rate: 0.0,
+            batch: train::BATCH.into(),
+            seed,
+            threads: self.plan.jobs,
+        };
+        let games = games::read_files(&paths, self.warn)?;
+        let mut state = Checkpoint::new(learner, plan.fingerprint(&games));
+        train::run(&plan, &games, &mut state, |state| {
+            self.folder.save_checkpoint(lineage, generation, state)
+        })?;
+        Ok(Arc::new(state.learner.network()))
+    }
+
+    /// At fixed nodes, so that other work on the machine cannot spoil it.
+    fn play_match(&self, lineage: &Lineage, networks: [&Arc<Network>; 2], seed: u64) -> Result<Tally> {
+        let board = &lineage.boards[0];
+        let size = Size::new(board.side, board.side)?;
+        let limits = &Limits::new().nodes(self.plan.gate_nodes);
+        let new_worker = || {
+            let mut engines = networks.map(engine_with);
+            move |&pair: &u64| {
+                engines[1].clear();
+                let rng = &mut workers::rng_for(seed, pair);
+                let opening = Start::Balanced.position(&mut engines[1], board.rule, size, rng)?;
+                play_pair(&mut engines, &opening, limits)
+            }
+        };
+        let mut tally = Tally::default();
+        let pairs: Vec<u64> = (0..self.plan.gate_pairs).collect();
+        workers::run(&pairs, self.plan.jobs, new_worker, |half_points, _| {
+            tally.add(half_points);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(tally)
+    }
+}
+
+fn engine_with(network: &Arc<Network>) -> Engine {
+    Engine::with_evaluation(Arc::clone(network).into())
+}

@@ -1,0 +1,66 @@
+//! How the engine plays in the lab: many short searches, inside this process.
+
+use anyhow::Result;
+use fastrand::Rng;
+use fivefold_core::eval::{self, PRIOR_UNIT, RatedMove};
+use fivefold_core::search::Score;
+use fivefold_engine::{Analysis, Engine, Limits};
+use fivefold_rules::{Color, Game, Outcome, Point};
+
+/// Above 1, so that a drawn move is rarely just the best one.
+const TEMPERATURE: f32 = 1.5;
+const DRAW_AT: usize = 120;
+
+pub fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Analysis> {
+    Ok(engine.think_for_training(game, &Limits::new().nodes(nodes))?)
+}
+
+/// A move drawn by its prior, unless the move is forced.
+pub fn draw_by_prior(engine: &Engine, game: &Game, rng: &mut Rng) -> Option<Point> {
+    draw(&eval::priors(game, engine.eval_config()), TEMPERATURE, rng)
+}
+
+pub fn draw(priors: &[RatedMove], temperature: f32, rng: &mut Rng) -> Option<Point> {
+    // The largest of priors with Gumbel noise is a draw from their softmax.
+    let mut noise = || -(-rng.f32().max(f32::MIN_POSITIVE).ln()).ln() * temperature * PRIOR_UNIT as f32;
+    let drawn = priors.iter().map(|rated| (rated.prior() + noise() as i32, rated.cell())).max();
+    drawn.map(|(_, cell)| cell.point())
+}
+
+/// The first engine's half points from `opening`, as Black and then as White.
+pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, limits: &Limits) -> Result<[usize; 2]> {
+    let mut half_points = [0; 2];
+    for color in Color::BOTH {
+        let winner = play_out(engines, color, opening.clone(), limits)?.winner;
+        half_points[color.index()] = winner.map_or(1, |winner| 2 * usize::from(winner == color));
+    }
+    Ok(half_points)
+}
+
+pub struct Finished {
+    pub winner: Option<Color>,
+    /// The mover and its score, for each search that proved nothing.
+    pub estimates: Vec<(Color, i32)>,
+}
+
+/// The rest of `game`, with the first engine playing `first`. A proven win ends it.
+pub fn play_out(
+    engines: &mut [Engine; 2],
+    first: Color,
+    mut game: Game,
+    limits: &Limits,
+) -> Result<Finished> {
+    engines.iter_mut().for_each(Engine::clear);
+    let mut estimates = Vec::new();
+    while game.outcome().is_none() && game.moves().len() < DRAW_AT {
+        let mover = game.to_move();
+        let found = engines[usize::from(mover != first)].think_for_training(&game, limits)?;
+        match found.score {
+            Score::Win(_) => return Ok(Finished { winner: Some(mover), estimates }),
+            Score::Estimate(value) => estimates.push((mover, value)),
+            Score::Loss(_) => {}
+        }
+        game.play(found.best)?;
+    }
+    Ok(Finished { winner: game.outcome().and_then(Outcome::winner), estimates })
+}

@@ -1,0 +1,111 @@
+//! A search as the body of a response. It runs for as long as someone reads it.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+use std::{mem, thread};
+
+use super::Native;
+use crate::Listener;
+use crate::searches;
+
+/// Only a write shows that the tab has closed, so a quiet search sends a blank line this often.
+const HEARTBEAT: Duration = Duration::from_millis(100);
+
+pub type StopFlag = Arc<AtomicBool>;
+
+struct Reporter {
+    lines: Sender<Vec<u8>>,
+    is_stopped: StopFlag,
+}
+
+impl Listener for Reporter {
+    fn report(&self, line: &[u8]) {
+        let _ = self.lines.send(line.to_vec());
+    }
+
+    fn should_stop(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+}
+
+pub struct Lines {
+    lines: Receiver<Vec<u8>>,
+    is_stopped: StopFlag,
+}
+
+impl Iterator for Lines {
+    type Item = Vec<u8>;
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        match self.lines.recv_timeout(HEARTBEAT) {
+            Ok(line) => Some(line),
+            Err(RecvTimeoutError::Timeout) => Some(b"\n".to_vec()),
+            Err(RecvTimeoutError::Disconnected) => None,
+        }
+    }
+}
+
+impl Drop for Lines {
+    fn drop(&mut self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+}
+
+/// Stops the search before, and starts this one when the engine is free.
+pub fn start(message: Vec<u8>, native: &Arc<Native>) -> Lines {
+    let is_stopped = StopFlag::default();
+    let mut latest = native.latest.lock().unwrap_or_else(PoisonError::into_inner);
+    mem::replace(&mut *latest, is_stopped.clone()).store(true, Relaxed);
+
+    let (sender, lines) = mpsc::channel();
+    // The head of the response leaves with its first line, and the page waits for the head.
+    let _ = sender.send(b"\n".to_vec());
+    let reporter = Reporter { lines: sender, is_stopped: is_stopped.clone() };
+    let native = Arc::clone(native);
+    thread::spawn(move || {
+        let mut engine = native.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        searches::run(&message, &mut engine, &native.extras, &reporter);
+    });
+    Lines { lines, is_stopped }
+}
+
+#[cfg(test)]
+mod tests {
+    use fivefold_engine::Engine;
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::tests::located;
+
+    /// None of these would end within the life of a test.
+    fn endless() -> [Value; 3] {
+        let year = 365 * 24 * 3600 * 1000_u64;
+        let solve =
+            json!({"do": "solve", "goal": "wins", "fours_only": false, "shortest": false, "ms": year});
+        [json!({"do": "analyze"}), json!({"do": "review"}), solve]
+            .map(|request| located("h8 a1 o15 i9", request))
+    }
+
+    #[test]
+    fn a_search_stops_when_its_reader_leaves() {
+        let native = Arc::new(Native::new(Engine::new(), crate::Extras::default()));
+        for request in endless() {
+            let mut lines = start(request.to_string().into(), &native);
+            let started: Vec<_> = lines.by_ref().take(3).collect();
+            assert!(started.len() == 3 && !started.concat().starts_with(b"\n{\"error"));
+            drop(lines);
+            drop(native.engine.lock());
+        }
+    }
+
+    #[test]
+    fn a_search_stops_the_one_before() {
+        let native = Arc::new(Native::new(Engine::new(), crate::Extras::default()));
+        let [request, ..] = endless().map(|request| request.to_string().into_bytes());
+        let first = start(request.clone(), &native);
+        let _second = start(request, &native);
+        assert!(first.last().unwrap().starts_with(b"{\"result\""));
+    }
+}
