@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+
 use fivefold_program::{EngineOptions, exit_code, start_logging};
 use fivefold_protocol as protocol;
 

@@ -4,18 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use fivefold_engine::{
-    Analysis, AnalysisOptions, Guidance, Guide, Limits, Observer, PointWeight, Variation, point_weights,
-};
-use fivefold_records::Fouls;
-use fivefold_report::{book, diagram, json};
-use fivefold_rules::{Game, format_moves};
 
 use super::batch::{Answer, Format, print_json};
 use super::book::{BookOption, note_other_board};
 use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
 use super::progress::{LiveText, Progress, catch_interrupt};
+use fivefold_engine::{
+    Analysis, AnalysisOptions, Guidance, Guide, Limits, Observer, PointWeight, Variation, point_weights,
+};
+use fivefold_records::Fouls;
+use fivefold_report::{book, diagram, json};
+use fivefold_rules::{Game, format_moves};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;

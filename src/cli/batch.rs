@@ -3,14 +3,15 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fivefold_records::Record;
-use fivefold_report::json::{Comment, Failure, Reply};
-use fivefold_report::plain;
 use serde::Serialize;
+use serde_json::json;
 
 use super::input::{Input, Inputs};
 use super::messages;
 use super::sources::CommentLine;
+use fivefold_records::Record;
+use fivefold_report::json::Reply;
+use fivefold_report::plain;
 
 /// Some input was bad, and has been reported.
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +72,7 @@ impl Format {
         let comment = answer.as_ref().err().and_then(|error| error.downcast_ref::<CommentLine>());
         if let Some(CommentLine(comment)) = comment {
             if self.json {
-                print_json(name, Comment { comment }, out)?;
+                print_json(name, json!({"comment": comment}), out)?;
             } else {
                 writeln!(out, "{}", plain::line(comment))?;
             }
@@ -82,9 +83,7 @@ impl Format {
         match answer {
             Ok(answer) if self.json => print_json(name, answer.json, out)?,
             Ok(answer) => out.write_all(answer.text.as_bytes())?,
-            Err(error) if self.json => {
-                print_json(name, Failure { error: format!("{name}: {error:#}") }, out)?
-            }
+            Err(error) if self.json => print_json(name, json!({"error": format!("{name}: {error:#}")}), out)?,
             Err(error) => messages::error(&format!("{name}: {error:#}")),
         }
         out.flush()?;

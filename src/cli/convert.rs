@@ -2,15 +2,15 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use fivefold_files::{self as files, Kind, Output, Outputs};
-use fivefold_records::{Format, Fouls, Record, RecordError};
-use fivefold_report::json::Rendering;
-use fivefold_report::plain;
 
 use super::batch::{self, Answer, Reported};
 use super::input::Inputs;
 use super::messages::{self, warn};
 use super::sources::with_hint;
+use fivefold_files::{self as files, Kind, Output, Outputs};
+use fivefold_records::{Format, Fouls, Record, RecordError};
+use fivefold_report::json::Rendering;
+use fivefold_report::plain;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use fivefold_book::Book;
-use fivefold_records::{Fouls, Record, RecordError};
-use fivefold_rules::{Color, Game, Outcome, Rule, parse_moves};
 
 use super::messages::note;
 use super::sources::{self, Setting, Visit};
+use fivefold_book::Book;
+use fivefold_records::{Fouls, Record, RecordError};
+use fivefold_rules::{Color, Game, Outcome, Rule, parse_moves};
 
 #[derive(Clone, clap::Args)]
 pub struct Inputs {

@@ -1,12 +1,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fivefold_report::json::GameResult;
-use fivefold_report::{diagram, opening};
-use fivefold_rules::opening::OpeningName;
 
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
+use fivefold_report::json::GameResult;
+use fivefold_report::{diagram, opening};
+use fivefold_rules::opening::OpeningName;
 
 #[derive(clap::Args)]
 #[command(

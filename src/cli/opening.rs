@@ -3,15 +3,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use fivefold_records::Record;
-use fivefold_report::opening::{Json, text};
-use fivefold_rules::opening::{Choice, Opening, OpeningRule, Step};
-use fivefold_rules::split_moves;
 
 use super::batch::{Answer, Format, Reported};
 use super::book::BookOption;
 use super::options::{EngineOptions, SearchOptions, spinner};
 use super::sources::Setting;
+use fivefold_records::Record;
+use fivefold_report::opening::{Json, text};
+use fivefold_rules::opening::{Choice, Opening, OpeningRule, Step};
+use fivefold_rules::split_moves;
 
 #[derive(clap::Args)]
 #[command(

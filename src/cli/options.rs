@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish};
+
 use fivefold_engine::{Engine, Limits};
 pub use fivefold_program::EngineOptions;
 use fivefold_rules::{Rule, Size};
-use indicatif::{ProgressBar, ProgressFinish};
 
 #[derive(clap::Args)]
 pub struct BoardOptions {

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use fivefold_records::{Fouls, Node, Record};
-use fivefold_rules::opening::OpeningRule;
-use fivefold_rules::{Game, Point, parse_moves};
-use fivefold_tui::{JobRunner, Player, Session, line_mode, terminal};
 
 use super::book::{BookOption, note_other_board};
 use super::input::{Input, Inputs};
 use super::options::{allows_color, parse_time};
 use super::sources::Setting;
+use fivefold_records::{Fouls, Node, Record};
+use fivefold_rules::opening::OpeningRule;
+use fivefold_rules::{Game, Point, parse_moves};
+use fivefold_tui::{JobRunner, Player, Session, line_mode, terminal};
 
 #[derive(clap::Args)]
 #[command(

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
-use fivefold_engine::{Analysis, Observer};
 use ratatui::crossterm::cursor::MoveToPreviousLine;
 use ratatui::crossterm::queue;
 use ratatui::crossterm::terminal::{self, Clear, ClearType};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
+
+use fivefold_engine::{Analysis, Observer};
 
 /// From now on the first Ctrl-C sets the flag, and only a second ends the process.
 pub fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {

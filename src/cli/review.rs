@@ -3,17 +3,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use fivefold_arena::workers::progress_bar;
-use fivefold_engine::{Observer, ReviewedMove};
-use fivefold_files::{Kind, Outputs};
-use fivefold_records::{self as record, Info};
-use fivefold_report::{diagram, json, review_page, review_text};
 use indicatif::ProgressBar;
 
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
 use super::messages::note_doubtful_encoding;
 use super::options::{EngineOptions, SearchOptions};
+use fivefold_arena::workers::progress_bar;
+use fivefold_engine::{Observer, ReviewedMove};
+use fivefold_files::{Kind, Outputs};
+use fivefold_records::{self as record, Info};
+use fivefold_report::{diagram, json, review_page, review_text};
 
 #[derive(clap::Args)]
 #[command(

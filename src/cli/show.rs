@@ -2,13 +2,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+
+use super::batch::{Answer, Format};
+use super::input::Inputs;
 use fivefold_files::{Kind, Outputs};
 use fivefold_records::Fouls;
 use fivefold_report::json::Rendering;
 use fivefold_report::{diagram, svg};
-
-use super::batch::{Answer, Format};
-use super::input::Inputs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  fivefold show h8i9j7\n  fivefold show game.psq --ply 20 -o board.svg")]

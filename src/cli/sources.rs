@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::messages::note;
 use fivefold_files::{self as files, Kind};
 use fivefold_records::{self as record, Reader, Record, RecordError};
 use fivefold_rules::{Color, Move, Point, Rule, Size};
-
-use super::messages::note;
 
 const NAME_CHARS: usize = 60;
 const MAX_LINE_BYTES: u64 = 1 << 20;

@@ -3,16 +3,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fivefold_engine::Engine;
-use fivefold_records::proof::{Proof, VerifyError, verify_within};
-use fivefold_report::json::Verification;
-use fivefold_report::plain;
-use fivefold_rules::Game;
 use indicatif::ProgressBar;
 
 use super::batch::{Answer, Format, Reported};
 use super::options::spinner;
 use super::sources::{Setting, with_hint};
+use fivefold_engine::Engine;
+use fivefold_records::proof::{Proof, VerifyError, verify_within};
+use fivefold_report::json::Verification;
+use fivefold_report::plain;
+use fivefold_rules::Game;
 
 /// The count of defences is shown in steps of this.
 const SHOWN_STEP: u64 = 100_000;

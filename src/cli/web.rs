@@ -3,14 +3,14 @@ use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, Result};
-use fivefold_book::Book;
-use fivefold_web::{Extras, server};
 
 use super::book::BookOption;
 use super::input::Inputs;
 use super::messages::{note, note_doubtful_encoding};
 use super::options::EngineOptions;
 use super::sources::Setting;
+use fivefold_book::Book;
+use fivefold_web::{Extras, server};
 
 /// A browser keeps what a page stores by its port, so the usual one must stay the same.
 const USUAL_PORT: u16 = 5515;

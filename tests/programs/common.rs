@@ -6,9 +6,13 @@ use std::process::{Child, ChildStdout, Command, Output, Stdio};
 pub const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-fivefold");
 pub const TOOL: &str = env!("CARGO_BIN_EXE_fivefold");
 
+/// An argument that starts with `--` is split at its spaces, so that options read as they are typed.
 pub fn spawn(program: &str, arguments: &[&str]) -> Child {
     let mut command = Command::new(program);
-    command.args(arguments).env_remove("RUST_LOG");
+    for argument in arguments {
+        command.args(argument.split(|c| c == ' ' && argument.starts_with("--")));
+    }
+    command.env_remove("RUST_LOG");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -28,6 +32,21 @@ pub fn stdout(output: Output) -> String {
 
 pub fn tool(arguments: &[&str]) -> String {
     stdout(run(TOOL, arguments, b""))
+}
+
+pub fn answer(arguments: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&tool(&[arguments, &["--json"]].concat())).unwrap()
+}
+
+/// The output and the messages of a run that must succeed.
+pub fn warned(arguments: &[&str]) -> (String, String) {
+    let output = run(TOOL, arguments, b"");
+    assert!(output.status.success(), "{output:?}");
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+pub fn path(folder: &tempfile::TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().to_owned()
 }
 
 /// The message of a run that must fail with status 1.
@@ -84,4 +103,14 @@ pub fn matches(pattern: &str, text: &str) -> bool {
             (0..=rest.len()).any(|at| rest.get(at..).is_some_and(|end| matches(tail, end)))
         }),
     }
+}
+
+#[track_caller]
+pub fn assert_matches(pattern: &str, text: &str) {
+    assert!(matches(pattern, text), "{text}\nis not\n{pattern}");
+}
+
+#[track_caller]
+pub fn assert_refused(arguments: &[&str], cause: &str) {
+    assert_matches(&format!("…{cause}…"), &tool_error(arguments));
 }

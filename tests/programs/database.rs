@@ -5,14 +5,14 @@ use std::path::Path;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{TOOL, run, tool};
+use crate::common::{BRAIN, TOOL, answer, matches, path, run, spawn, stdout, tool};
 
 fn database(folder: &TempDir) -> String {
-    folder.path().join("a.db").to_str().unwrap().to_owned()
+    path(folder, "a.db")
 }
 
 fn shown(path: &str, moves: &str) -> Value {
-    serde_json::from_str(&tool(&["book", "show", path, moves, "--json"])).unwrap()
+    answer(&["book", "show", path, moves])
 }
 
 /// An uncompressed file, with the freestyle positions of one stone each on 15x15.
@@ -35,7 +35,7 @@ fn an_import_names_what_it_leaves_out_and_goes_on() {
     let warnings = String::from_utf8(output.stderr).unwrap();
     let expected =
         "warning: stdin, line 1: a position is left out…\nwarning: stdin, line 2: a comment is cut…\n";
-    assert!(output.status.success() && crate::common::matches(expected, &warnings), "{warnings}");
+    assert!(output.status.success() && matches(expected, &warnings), "{warnings}");
     assert_eq!(shown(&path, "h8i9")["comment"], "kept");
 }
 
@@ -58,12 +58,9 @@ fn a_position_with_no_rule_takes_the_databases() {
     let path = database(&folder);
     tool(&["book", "import", &path, "(;SZ[19]RU[Renju];B[jj]LB[ss:!])"]);
     assert_eq!(shown(&path, "j10")["moves"][0]["label"], "!");
-    let played =
-        crate::common::stdout(run(TOOL, &["play", "j10", "--book", &path, "--level", "10"], b"quit\n"));
+    let played = stdout(run(TOOL, &["play", "j10", "--book", &path, "--level", "10"], b"quit\n"));
     assert!(played.contains("s19"), "{played}");
-    assert!(
-        tool(&["analyze", "j10", "--book", &path, "--nodes", "100", "--json"]).contains(r#""move":"s19""#)
-    );
+    assert_eq!(answer(&["analyze", "j10", "--book", &path, "--nodes 100"])["move"], "s19");
 }
 
 #[cfg(target_os = "linux")]
@@ -76,7 +73,7 @@ fn a_database_counts_against_max_memory() {
     records.push(([0, 0], b"!"));
     write_plain(&path, &records);
     let play = |limit: u64| {
-        let mut engine = crate::common::spawn(crate::common::BRAIN, &["--book", &path]);
+        let mut engine = spawn(BRAIN, &["--book", &path]);
         let script = format!("START 15\nINFO max_memory {limit}\nINFO max_node 500\nBEGIN\n");
         let output = converse(&mut engine, &script, |line| !line.starts_with("MESSAGE") && line != "OK");
         let status = std::fs::read_to_string(format!("/proc/{}/status", engine.id())).unwrap();
@@ -115,7 +112,6 @@ mod signals {
     use libc::{SIG_DFL, SIG_IGN, SIGHUP, SIGINT, SIGTERM};
 
     use super::*;
-    use crate::common::BRAIN;
 
     const EDIT: &str = "yxedittextdatabase \"kept\"7,7\ndone\n";
     const ENDLESS_SEARCH: &str = "START 15\nINFO max_depth 99\nBOARD\n7,7,1\n8,7,2\n9,8,1\n7,9,2\nDONE\n";

@@ -4,14 +4,12 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::common::{BRAIN, TOOL, matches, run, stdout, tool, tool_error};
-
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().to_owned()
-}
+use crate::common::{
+    BRAIN, TOOL, assert_matches, assert_refused, matches, path, run, stdout, tool, tool_error,
+};
 
 fn selfplay(file: &str, games: &str, seed: &str) -> String {
-    tool(&["selfplay", file, "--games", games, "--seed", seed, "--nodes", "200", "--size", "10"])
+    tool(&["selfplay", file, "--games", games, "--seed", seed, "--nodes 200 --size 10"])
 }
 
 #[test]
@@ -38,8 +36,8 @@ fn a_foreign_file_is_named_and_left_alone() {
     let file = path(&folder, "notes.txt");
     fs::write(&file, "my notes").unwrap();
     assert!(matches("…notes.txt: …not Fivefold self-play data\n", &tool_error(&["selfplay", &file])));
-    assert!(tool_error(&["bench", "--net", &file]).contains("notes.txt: not a Fivefold network file"));
-    assert!(tool_error(&["train", &file, "-o", &file]).contains("would be overwritten"));
+    assert_refused(&["bench", "--net", &file], "notes.txt: not a Fivefold network file");
+    assert_refused(&["train", &file, "-o", &file], "would be overwritten");
     assert_eq!(fs::read_to_string(&file).unwrap(), "my notes");
 }
 
@@ -56,11 +54,11 @@ fn merged_shards_make_weights_that_play() {
     let prior_loss = |report: String| report.split_whitespace().last().unwrap().parse::<f32>().unwrap();
     assert!(prior_loss(losses("0")) > prior_loss(losses("20")));
     let report =
-        tool(&["train", &both, "-o", &network, "--patterns", &patterns, "--epochs", "2", "--curve", &curve]);
-    assert!(matches("epoch 1: …\nepoch 2: …held out: value …\n", &report), "{report}");
+        tool(&["train", &both, "-o", &network, "--patterns", &patterns, "--epochs 2 --curve", &curve]);
+    assert_matches("epoch 1: …\nepoch 2: …held out: value …\n", &report);
     assert_eq!(fs::read_to_string(&curve).unwrap().matches("<polyline").count(), 4);
     let output = stdout(run(BRAIN, &["--net", &network], b"START 10\nINFO max_node 500\nTURN 4,4\n"));
-    assert!(matches("OK\nMESSAGE depth … n 500 …", &output), "{output}");
+    assert_matches("OK\nMESSAGE depth … n 500 …", &output);
 }
 
 #[test]
@@ -72,7 +70,7 @@ fn playouts_repeat_and_a_network_foretells_its_own_better_than_searches() {
         tool(&["playouts", &games, "-o", output]);
     }
     assert_eq!(fs::read(&first).unwrap(), fs::read(&second).unwrap());
-    assert!(tool_error(&["playouts", &first, "-o", &games]).contains("the file exists"));
+    assert_refused(&["playouts", &first, "-o", &games], "the file exists");
     let [own, searched] = [first, games].map(|file| {
         let report = tool(&["assess", &file]);
         report.split_once("top move ").unwrap().1.split_once('%').unwrap().0.parse::<f32>().unwrap()
@@ -89,17 +87,14 @@ fn selfplay_leaves_a_read_only_file_alone() {
     let mut permissions = fs::metadata(&games).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&games, permissions).unwrap();
-    assert!(tool_error(&["selfplay", &games, "--games", "3", "--nodes", "50"]).contains("a.games: "));
+    assert_refused(&["selfplay", &games, "--games 3 --nodes 50"], "a.games: ");
     assert_eq!(fs::read(&games).unwrap(), before);
 }
 
 #[test]
 fn calibration_reports_a_scale_and_its_bands() {
-    let report = tool(&["calibrate", "--games", "4", "--nodes", "100", "--rule", "renju"]);
-    assert!(
-        matches("scale in use …%, best fit …%\npromised 5…%, scored …%, in … positions\n", &report),
-        "{report}"
-    );
+    let report = tool(&["calibrate", "--games 4 --nodes 100 --rule renju"]);
+    assert_matches("scale in use …%, best fit …%\npromised 5…%, scored …%, in … positions\n", &report);
 }
 
 #[test]
@@ -110,9 +105,9 @@ fn training_checks_its_outputs_first_and_replaces_no_games() {
     selfplay(&b, "2", "2");
     let before = fs::read(&a).unwrap();
     // As the shell expands `-o *.games`. With so few games, any later check would fail for another cause.
-    assert!(tool_error(&["train", "-o", &a, &b]).contains("a.games: "));
-    assert!(tool_error(&["train", &a, "-o", &same, "--curve", &same]).contains("given for two outputs"));
-    assert!(tool_error(&["train", &a, "-o", &same]).contains("too few games"));
+    assert_refused(&["train", "-o", &a, &b], "a.games: ");
+    assert_refused(&["train", &a, "-o", &same, "--curve", &same], "given for two outputs");
+    assert_refused(&["train", &a, "-o", &same], "too few games");
     assert_eq!(fs::read(&a).unwrap(), before);
 }
 
@@ -122,26 +117,22 @@ fn the_learning_loop_covers_every_rule_and_resumes_after_a_kill() {
     let root = path(&folder, "run");
     let read = |name: &str| fs::read(format!("{root}/{name}")).unwrap();
     let learn = |more: &[&str]| {
-        let small = ["--games", "1", "--nodes", "30", "--gate-games", "4", "--gate-nodes", "30"];
+        let small = ["--games 1 --nodes 30 --gate-games 4 --gate-nodes 30"];
         tool(&[&["learn", &root], &small[..], more].concat())
     };
-    let report = learn(&["--generations", "1"]);
-    assert!(
-        matches("freestyle 1: …\nstandard 1: …\nrenju 1: …\ncaro 1: …since the start\n", &report),
-        "{report}"
-    );
+    let report = learn(&["--generations 1"]);
+    assert_matches("freestyle 1: …\nstandard 1: …\nrenju 1: …\ncaro 1: …since the start\n", &report);
     assert_eq!(fs::read_dir(format!("{root}/games")).unwrap().count(), 6);
     let lines = |more: &[&str]| {
-        let report =
-            tool(&[&["analyze", "h8i9", "--rule", "renju", "--nodes", "500", "--json"], more].concat());
+        let report = tool(&[&["analyze", "h8i9", "--rule renju --nodes 500 --json"], more].concat());
         serde_json::from_str::<serde_json::Value>(&report).unwrap()["lines"].to_string()
     };
     assert!(lines(&[]).contains("score"));
     assert_eq!(lines(&["--net", &format!("{root}/nets/renju-0000.net")]), lines(&[]));
-    assert_eq!(learn(&["--generations", "1"]), "");
+    assert_eq!(learn(&["--generations 1"]), "");
 
     let first_table = read("progress.tsv");
-    let second = ["--generations", "2", "--rule", "renju"];
+    let second = ["--generations 2 --rule renju"];
     let report = learn(&second);
     let kept = [
         "games/renju-15-0002.games",
@@ -166,11 +157,8 @@ fn the_learning_loop_covers_every_rule_and_resumes_after_a_kill() {
 
 #[test]
 fn openings_depend_on_the_seed_alone() {
-    let openings = |seed, jobs| {
-        tool(&[
-            "openings", "--count", "6", "--nodes", "500", "--rule", "renju", "--seed", seed, "--jobs", jobs,
-        ])
-    };
+    let openings =
+        |seed, jobs| tool(&["openings", "--count 6 --nodes 500 --rule renju --seed", seed, "--jobs", jobs]);
     assert_eq!(openings("1", "1").lines().count(), 6);
     assert_eq!(openings("1", "1"), openings("1", "2"));
     assert_ne!(openings("1", "1"), openings("2", "1"));
@@ -178,9 +166,9 @@ fn openings_depend_on_the_seed_alone() {
 
 #[test]
 fn tuning_moves_the_parameters_and_repeats() {
-    let tune = |seed| tool(&["tune", "--pairs", "12", "--nodes", "100", "--size", "12", "--seed", seed]);
+    let tune = |seed| tool(&["tune", "--pairs 12 --nodes 100 --size 12 --seed", seed]);
     let tuned = tune("1");
-    assert!(matches("aspiration …\nvcf_nodes …", &tuned));
+    assert_matches("aspiration …\nvcf_nodes …", &tuned);
     assert_eq!(tuned, tune("1"));
     assert_ne!(tuned, tune("2"));
 }

@@ -5,19 +5,11 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{BRAIN, TOOL, matches, run, stdout, tool, tool_error};
-
-fn answer(arguments: &[&str]) -> Value {
-    serde_json::from_str(&tool(&[arguments, &["--json"]].concat())).unwrap()
-}
-
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().to_owned()
-}
+use crate::common::{BRAIN, TOOL, answer, assert_refused, matches, path, run, stdout, tool, tool_error};
 
 #[test]
 fn opening_advises_on_the_step_at_hand() {
-    let advise = |rule, words| answer(&["opening", "--opening-rule", rule, words, "--nodes", "20000"]);
+    let advise = |rule, words| answer(&["opening", "--opening-rule", rule, words, "--nodes 20000"]);
     let swap = advise("rif", "h8h9i9");
     assert_eq!([&swap["opening"], &swap["step"], &swap["color"]], ["D4", "swap", "white"]);
     assert_eq!((&swap["advice"], swap["options"].as_array().unwrap().len()), (&json!(["swap"]), 2));
@@ -26,7 +18,7 @@ fn opening_advises_on_the_step_at_hand() {
     assert_eq!(offers["advice"].as_array().unwrap().len(), 2);
     assert_eq!(advise("swap2", "h8i9j7k8l9")["color"], "black");
     assert_eq!(advise("pro", "h8h9l8")["step"], Value::Null);
-    let error = tool_error(&["opening", "--opening-rule", "yamaguchi", "h8h9h10g9"]);
+    let error = tool_error(&["opening", "--opening-rule yamaguchi h8h9h10g9"]);
     assert_eq!(error, "error: h8h9h10g9: g9 is not possible now: Black declares from 1 to 55 offers\n");
 }
 
@@ -41,12 +33,12 @@ fn a_game_saved_in_its_opening_goes_on_from_there() {
     let folder = TempDir::new().unwrap();
     let file = path(&folder, "game.sgf");
     let play = |start: &[&str], typed: &str| {
-        stdout(run(TOOL, &[&["play", "--white", "human"], start].concat(), typed.as_bytes()))
+        stdout(run(TOOL, &[&["play", "--white human"], start].concat(), typed.as_bytes()))
     };
-    play(&["--opening-rule", "soosorv8"], &format!("h8\nh9\nh10\nswap\ng9\n2\nstay\ni8\nsave {file}\n"));
+    play(&["--opening-rule soosorv8"], &format!("h8\nh9\nh10\nswap\ng9\n2\nstay\ni8\nsave {file}\n"));
     assert!(fs::read_to_string(&file).unwrap().contains("RU[Soosorv-8]FO[2 i8]"));
     assert!(play(&[&file], "").ends_with("Black offers fifth move 2 of 2, after i8\n"));
-    assert_eq!(answer(&["opening", &file, "--nodes", "1000"])["seat"], "second");
+    assert_eq!(answer(&["opening", &file, "--nodes 1000"])["seat"], "second");
 }
 
 #[test]
@@ -55,7 +47,7 @@ fn a_database_is_imported_grown_merged_and_exported() {
     let [first, second, library] = ["a.db", "b.db", "out.lib"].map(|name| path(&folder, name));
     let study = "(;RU[Renju];B[hh];W[ii]C[Indirect\u{1b}];B[jf])";
     assert!(tool(&["book", "import", &first, study]).ends_with(": 4 positions, 4 of them new\n"));
-    let grown = tool(&["book", "grow", &first, "h8g7f10", "--positions", "3", "--nodes", "3000"]);
+    let grown = tool(&["book", "grow", &first, "h8g7f10", "--positions 3 --nodes 3000"]);
     assert!(grown.contains("after 3 searches under renju"), "{grown}");
     tool(&["book", "merge", &second, &first]);
     assert_eq!(fs::read(&first).unwrap(), fs::read(&second).unwrap());
@@ -63,7 +55,7 @@ fn a_database_is_imported_grown_merged_and_exported() {
 
     let shown = answer(&["book", "show", &second, "h8i9j6"]);
     let best = &shown["moves"][0];
-    let analysis = answer(&["analyze", "h8i9j6", "--rule", "renju", "--depth", "1", "--book", &second]);
+    let analysis = answer(&["analyze", "h8i9j6", "--rule renju --depth 1 --book", &second]);
     assert_eq!([&analysis["move"], &analysis["score"]], [&best["move"], &best["score"]]);
     assert_eq!(analysis["book"]["moves"], shown["moves"]);
 
@@ -84,7 +76,7 @@ fn the_players_follow_a_database_and_leave_it_as_it_is() {
     let output = stdout(run(BRAIN, &["--book", &book], b"START 15\nBOARD\n7,7,1\n8,8,2\nDONE\nTURN 3,3\n"));
     assert!(output.lines().any(|line| line == "0,14" || line == "14,0"), "{output}");
     let typed = b"h8\ni9\nhint\n";
-    let output = stdout(run(TOOL, &["play", "--white", "human", "--book", &book], typed));
+    let output = stdout(run(TOOL, &["play", "--white human --book", &book], typed));
     assert!(output.contains("Hint: a15"), "{output}");
     assert_eq!(fs::read(&book).unwrap(), before);
 }
@@ -94,12 +86,12 @@ fn no_other_file_is_taken_for_a_database_nor_the_reverse() {
     let folder = TempDir::new().unwrap();
     let [book, game] = ["a.db", "game.sgf"].map(|name| path(&folder, name));
     fs::write(&game, "(;B[hh])").unwrap();
-    assert!(tool_error(&["book", "import", &game, "h8"]).contains("game.sgf: not a database"));
+    assert_refused(&["book", "import", &game, "h8"], "game.sgf: not a database");
     assert_eq!(fs::read(&game).unwrap(), b"(;B[hh])");
-    assert!(tool_error(&["analyze", "h8", "--book", &book]).contains("a.db"));
+    assert_refused(&["analyze", "h8", "--book", &book], "a.db");
     tool(&["book", "import", &book, "h8"]);
-    assert!(tool_error(&["convert", "h8", "-o", &book]).contains("the file holds a database"));
-    assert!(tool_error(&["book", "grow", &book, "--rule", "caro"]).contains("not caro"));
+    assert_refused(&["convert", "h8", "-o", &book], "the file holds a database");
+    assert_refused(&["book", "grow", &book, "--rule caro"], "not caro");
 }
 
 /// The figures depend on the networks, so a line of an example need only have the same shape.

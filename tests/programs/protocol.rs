@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use crate::common::{BRAIN, Hosted, matches, piped, run, spawn, stdout};
+use crate::common::{BRAIN, Hosted, assert_matches, matches, piped, run, spawn, stdout};
 
 const QUIET: &str = "BOARD\n7,7,1\n8,7,2\n9,8,1\n7,9,2\nDONE";
 
@@ -88,12 +88,9 @@ fn a_huge_line_and_stray_bytes_cost_one_reply_each() {
     ]
     .concat();
     let output = stdout(run(BRAIN, &[], &input));
-    assert!(
-        matches(
-            "OK\nERROR the line 'TURN 777…' is too long…\nUNKNOWN '??' is not a command\nMESSAGE …\n4,4\n",
-            &output
-        ),
-        "{output}"
+    assert_matches(
+        "OK\nERROR the line 'TURN 777…' is too long…\nUNKNOWN '??' is not a command\nMESSAGE …\n4,4\n",
+        &output,
     );
 }
 

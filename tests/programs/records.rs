@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{BRAIN, TOOL, matches, run};
+use crate::common::{BRAIN, TOOL, assert_matches, matches, run, tool};
 
 const STUDY: &str =
     "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4];B[hh]C[Start]LB[ii:a]\n(;W[ii];B[];W[aa])\n(;W[hi]C[甲]))\n";
@@ -82,7 +82,7 @@ fn sgf_of_several_lines_is_told_from_a_batch_on_standard_input() {
     assert_eq!(parts(run(TOOL, &["convert", "-", "--to", "sgf"], STUDY.as_bytes())), quietly(STUDY));
     let (status, out, error) = parts(run(TOOL, &["convert", "-"], b"(;B[hh]\n(;B[aa])\nh8i9\n"));
     assert_eq!((status, out.as_str()), (1, "a1\nh8i9\n"));
-    assert!(matches("error: stdin, line 1: the SGF is cut short…\n", &error), "{error}");
+    assert_matches("error: stdin, line 1: the SGF is cut short…\n", &error);
 }
 
 #[test]
@@ -109,10 +109,10 @@ fn what_is_assumed_is_said() {
     let overline = "c8a1d8a3e8a5g8a7h8a9f8";
     let (status, out, note) = folder.run(&format!("judge {overline}"));
     assert!(status == 0 && out.contains("Black wins"));
-    assert!(matches(
+    assert_matches(
         "note: …no rule is stated…renju, White wins…(exactly five), the game goes on…--rule\n",
-        &note
-    ));
+        &note,
+    );
     assert_eq!(folder.run(&format!("judge {overline} --rule freestyle")).2, "");
     assert!(
         folder.run(&format!("analyze {overline}a11")).2.contains("no rule is stated"),
@@ -170,11 +170,11 @@ fn a_diagram_or_a_link_can_be_piped_or_pasted() {
     for (moves, size) in
         [("f8a1g8a3h6a5h7a7", "15"), ("f8a1g8a3h6a5h7a7h8", "15"), ("", "20"), ("a1v9c3", "22x9")]
     {
-        let diagram = crate::common::tool(&["show", moves, "--rule", "renju", "--size", size]);
+        let diagram = tool(&["show", moves, "--rule", "renju", "--size", size]);
         assert_eq!(parts(run(TOOL, &["show", "-"], diagram.as_bytes())), quietly(&diagram));
-        assert_eq!(crate::common::tool(&["show", &diagram]), diagram);
+        assert_eq!(tool(&["show", &diagram]), diagram);
     }
-    let pasted = format!("xxxxx\nh8\n\n{}", crate::common::tool(&["show", "a1b2"]));
+    let pasted = format!("xxxxx\nh8\n\n{}", tool(&["show", "a1b2"]));
     let (_, out, error) = parts(run(TOOL, &["convert", "-", "--to", "sgf"], pasted.as_bytes()));
     assert!(matches("…;B[hh])\n…AB[aa]PL[W];W[bb])\n", &out) && error.lines().count() == 1, "{out}{error}");
     assert_eq!(Folder::with(&[]).run("convert renjuportal.com/board?mvs=7786").1, "h8i9\n");

@@ -7,11 +7,7 @@ use std::process::Child;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{TOOL, matches, run, spawn, stdout, tool, tool_error};
-
-fn answer(arguments: &[&str]) -> Value {
-    serde_json::from_str(&tool(&[arguments, &["--json"]].concat())).unwrap()
-}
+use crate::common::{TOOL, answer, assert_matches, assert_refused, matches, path, run, spawn, stdout, tool};
 
 fn replies(child: &mut Child) -> impl Iterator<Item = Value> + use<> {
     BufReader::new(child.stdout.take().unwrap())
@@ -21,47 +17,39 @@ fn replies(child: &mut Child) -> impl Iterator<Item = Value> + use<> {
 
 #[test]
 fn solve_lists_wins_and_defences_and_what_is_undecided() {
-    let wins = answer(&["solve", "g8a1h8a15i8o1", "--vcf", "--all", "--threads", "2", "--memory", "64MB"]);
+    let wins = answer(&["solve", "g8a1h8a15i8o1", "--vcf --all --threads 2 --memory 64MB"]);
     assert_eq!([&wins["wins"], &wins["undecided"]], [&json!(["f8", "j8"]), &json!([])]);
-    let defences = answer(&["solve", "g8a1h8a15i8", "--vcf", "--defences"]);
+    let defences = answer(&["solve", "g8a1h8a15i8", "--vcf --defences"]);
     assert_eq!(
         [&defences["defences"], &defences["threat"]["verdict"]],
         [&json!(["f8", "j8"]), &json!("win")]
     );
-    let cut_short = tool(&["solve", "g8a1h8a15i8", "--defences", "--nodes", "60"]);
-    assert!(
-        matches("…no defence is proven for White\nundecided when the nodes ran out: …f8…", &cut_short),
-        "{cut_short}"
-    );
-    let shortest = answer(&["solve", "f8a1g8a15h6o1h7o15", "--shortest", "--nodes", "1000000"]);
+    let cut_short = tool(&["solve", "g8a1h8a15i8", "--defences --nodes 60"]);
+    assert_matches("…no defence is proven for White\nundecided when the nodes ran out: …f8…", &cut_short);
+    let shortest = answer(&["solve", "f8a1g8a15h6o1h7o15", "--shortest --nodes 1000000"]);
     assert_eq!([&shortest["moves"], &shortest["shortest"]], [&json!(3), &json!("proven")]);
-    for bad in [
-        &["--memory", "1MB"][..],
-        &["--memory", "much"],
-        &["--all", "--shortest"],
-        &["--all", "--proof", "p"],
-    ] {
+    for bad in [&["--memory 1MB"][..], &["--memory much"], &["--all --shortest"], &["--all --proof p"]] {
         assert_eq!(run(TOOL, &[&["solve", "h8"], bad].concat(), b"").status.code(), Some(2), "{bad:?}");
     }
 }
 
 #[test]
 fn defences_name_a_win_first_and_any_other_move_can_be_refuted() {
-    let both_threes = tool(&["solve", "g8c3h8c4i8c5", "--vcf", "--defences"]);
-    assert!(matches("…: Black wins, and needs no defence: …\nWhite threatens to win: …", &both_threes));
-    assert_eq!(answer(&["solve", "g8c3h8c4i8c5", "--vcf", "--defences"])["own"]["verdict"], "win");
-    let refuted = tool(&["solve", "g8a1h8a15i8", "--after", "e8", "--nodes", "10000"]);
-    assert!(matches("…: after e8, win for Black: j8 …", &refuted), "{refuted}");
-    assert!(tool_error(&["solve", "g8", "--after", "g8"]).contains("--after: g8 is occupied"));
-    let no_time = answer(&["solve", "g8a1h8a15i8", "--defences", "--time", "1h", "--total-time", "0s"]);
+    let both_threes = tool(&["solve", "g8c3h8c4i8c5", "--vcf --defences"]);
+    assert_matches("…: Black wins, and needs no defence: …\nWhite threatens to win: …", &both_threes);
+    assert_eq!(answer(&["solve", "g8c3h8c4i8c5", "--vcf --defences"])["own"]["verdict"], "win");
+    let refuted = tool(&["solve", "g8a1h8a15i8", "--after e8 --nodes 10000"]);
+    assert_matches("…: after e8, win for Black: j8 …", &refuted);
+    assert_refused(&["solve", "g8", "--after g8"], "--after: g8 is occupied");
+    let no_time = answer(&["solve", "g8a1h8a15i8", "--defences --time 1h --total-time 0s"]);
     assert_eq!(no_time["defences"], json!([]));
 }
 
 #[test]
 fn a_proof_that_is_not_written_fails_and_leaves_the_older_one() {
     let folder = TempDir::new().unwrap();
-    let file = folder.path().join("proof.sgf").to_str().unwrap().to_owned();
-    tool(&["solve", "f8a1g8a15h6o1h7o15", "--nodes", "100000", "--proof", &file]);
+    let file = path(&folder, "proof.sgf");
+    tool(&["solve", "f8a1g8a15h6o1h7o15", "--nodes 100000 --proof", &file]);
     let older = fs::read(&file).unwrap();
     for (position, limit, reason) in [
         ("a1o15", "--nodes=500", "no win was found"),
@@ -85,7 +73,7 @@ fn running_out_does_not_read_as_no_win() {
 
 #[test]
 fn analyze_streams_each_depth_and_merges_mirrors() {
-    let lines = tool(&["analyze", "h8", "--depth", "3", "--lines", "6", "--json", "--stream"]);
+    let lines = tool(&["analyze", "h8", "--depth 3 --lines 6 --json --stream"]);
     let lines: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let steps: Vec<_> = lines.iter().map(|line| json!([line["depth"], line["final"]])).collect();
     assert_eq!(json!(steps), json!([[1, false], [2, false], [3, false], [3, true]]));
@@ -98,7 +86,7 @@ fn analyze_streams_each_depth_and_merges_mirrors() {
 #[test]
 fn a_coprocess_gets_one_reply_for_every_line() {
     for command in ["analyze", "solve"] {
-        let mut child = spawn(TOOL, &[command, "-", "--json", "--nodes", "300"]);
+        let mut child = spawn(TOOL, &[command, "-", "--json --nodes 300"]);
         let mut replies = replies(&mut child);
         for (line, key) in
             [("", "to_move"), ("h8", "to_move"), ("# next", "comment"), (" \r", "to_move"), ("h8h8", "error")]
@@ -119,7 +107,7 @@ fn signal(name: &str, process: &str) {
 #[cfg(unix)]
 #[test]
 fn an_infinite_analysis_prints_its_best_at_ctrl_c() {
-    let mut child = spawn(TOOL, &["analyze", "h8i9", "--infinite", "--json", "--stream"]);
+    let mut child = spawn(TOOL, &["analyze", "h8i9", "--infinite --json --stream"]);
     let mut replies = replies(&mut child);
     assert_eq!(replies.next().unwrap()["final"], false);
     signal("INT", &child.id().to_string());
@@ -132,7 +120,7 @@ fn an_infinite_analysis_prints_its_best_at_ctrl_c() {
 fn ctrl_c_ends_a_solver_with_its_answer_so_far() {
     use std::os::unix::process::ExitStatusExt;
 
-    let mut child = spawn(TOOL, &["solve", "a1o15", "--defences", "--time", "1h", "--json"]);
+    let mut child = spawn(TOOL, &["solve", "a1o15", "--defences --time 1h --json"]);
     let catches_sigint = || {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
@@ -163,9 +151,9 @@ fn at_a_terminal_each_depth_replaces_the_last() {
     let mut child = at_a_terminal(&format!("'{TOOL}' analyze h8i9 --depth 3 --lines 2"));
     let _keys = child.stdin.take();
     let shown = stdout(child.wait_with_output().unwrap());
-    assert!(
-        matches("…depth 1,…\x1b[3F\x1b[J…depth 2,…\x1b[3F\x1b[J…depth 3,…\x1b[3F\x1b[J15 …depth 3,…", &shown),
-        "{shown}"
+    assert_matches(
+        "…depth 1,…\x1b[3F\x1b[J…depth 2,…\x1b[3F\x1b[J…depth 3,…\x1b[3F\x1b[J15 …depth 3,…",
+        &shown,
     );
 }
 
@@ -199,13 +187,13 @@ fn signals_restore_the_terminal() {
 #[test]
 fn a_review_explains_and_annotates_a_record() {
     let folder = TempDir::new().unwrap();
-    let file = folder.path().join("annotated.sgf").to_str().unwrap().to_owned();
+    let file = path(&folder, "annotated.sgf");
     // Black ignores both open threes, and the game stops there.
     let game = "(;PB[Ann];B[hh]C[Mine];W[cc];B[ih];W[cd](;B[jh];W[ce];B[oo])(;B[aa]))";
-    let text = tool(&["review", game, "--rule", "standard", "--nodes", "2000", "--sgf", &file]);
+    let text = tool(&["review", game, "--rule standard --nodes 2000 --sgf", &file]);
     let criticism =
         "o15 misses a win by fours in 2, and allows a win by fours in 2\n…refutation: c…\n…better: …";
-    assert!(matches(&format!("…\nReviewed under standard on 15x15\n…{criticism}"), &text), "{text}");
+    assert_matches(&format!("…\nReviewed under standard on 15x15\n…{criticism}"), &text);
     let record: fivefold::record::Record = fs::read_to_string(&file).unwrap().parse().unwrap();
     assert_eq!((record.rule(), record.game().unwrap().moves().len()), (Some(fivefold::Rule::Standard), 7));
     let line: Vec<_> = record.main_line().collect();
@@ -214,26 +202,22 @@ fn a_review_explains_and_annotates_a_record() {
     assert!(line[4].children().any(|node| node.turn().unwrap().1.to_string() == "a1"));
     let better = line[6].children().nth(1).unwrap();
     assert!(better.comment() == Some("Better") && better.children().count() == 1);
-    let review = answer(&["review", &file, "--nodes", "2000"]);
+    let review = answer(&["review", &file, "--nodes 2000"]);
     assert!(review["rule"] == "standard" && review["losing_move"]["explanation"].is_string());
 }
 
 #[test]
 fn play_starts_from_any_input() {
     let play = |arguments: &[&str], input: &str| {
-        stdout(run(TOOL, &[&["play", "--white", "human"], arguments].concat(), input.as_bytes()))
+        stdout(run(TOOL, &[&["play", "--white human"], arguments].concat(), input.as_bytes()))
     };
-    let stepped = play(&["h8", "i9", "j7", "--ply", "1"], "redo\nnew\nundo\n");
-    assert!(
-        matches(
-            "…Black played h8…White played i9…Black to move…game before…White played i9; Black to move\n",
-            &stepped
-        ),
-        "{stepped}"
+    let stepped = play(&["h8", "i9", "j7", "--ply 1"], "redo\nnew\nundo\n");
+    assert_matches(
+        "…Black played h8…White played i9…Black to move…game before…White played i9; Black to move\n",
+        &stepped,
     );
-    let composed =
-        play(&["--black", "a1a2a3a4", "--black", "engine", "--white", "h8", "--to-move", "black"], "");
+    let composed = play(&["--black a1a2a3a4 --black engine --white h8 --to-move black"], "");
     assert!(composed.ends_with("Black wins\n"), "{composed}");
     assert!(play(&["-"], "0,0, 1,1\n").ends_with("White played i9; Black to move\n"));
-    assert_eq!(run(TOOL, &["play", "--black", "robot"], b"").status.code(), Some(2));
+    assert_eq!(run(TOOL, &["play", "--black robot"], b"").status.code(), Some(2));
 }

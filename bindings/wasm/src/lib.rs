@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
+use wasm_bindgen::prelude::*;
+
 use fivefold_engine::Engine;
 use fivefold_web::{Extras, Listener, calls, searches};
-use wasm_bindgen::prelude::*;
 
 /// A phone's browser ends a page that takes much more.
 const TABLE_BYTES: u64 = 32 << 20;

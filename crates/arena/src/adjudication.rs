@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use fivefold_rules::Color;
 use serde::{Deserialize, Serialize};
+
+use fivefold_rules::Color;
 
 /// Stored in results files under these names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+use super::{MatchPlan, Pair};
 use fivefold_files::{Kind, Outputs};
 use fivefold_records::{Format, GameResult, Info, Node, Record};
 use fivefold_rules::Color;
-
-use super::{MatchPlan, Pair};
 
 pub struct Archive {
     folder: PathBuf,

@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+
 use fivefold_report::plain;
 
 #[derive(Clone, Copy)]

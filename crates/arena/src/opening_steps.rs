@@ -1,11 +1,11 @@
 //! The steps of the two opening rules that have a protocol: Gomocup's Swap2, and Yixin-Board's Soosorv-8.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use fivefold_rules::opening::{Choice, Opening, OpeningRule, Step};
-use fivefold_rules::{Color, Point};
 
 use super::player::{Player, block_with_owners, pair};
 use super::replies::{after_word, is_error, is_unknown, quoted, read_points};
+use fivefold_rules::opening::{Choice, Opening, OpeningRule, Step};
+use fivefold_rules::{Color, Point};
 
 pub const RULES: [OpeningRule; 2] = [OpeningRule::Swap2, OpeningRule::Soosorv8];
 

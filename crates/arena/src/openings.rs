@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
+
 use fivefold_engine::{Engine, Limits, Score};
 use fivefold_files as files;
 use fivefold_records::{self as record, Reader, Record, Records};

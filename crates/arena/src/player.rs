@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use fivefold_rules::{Game, Point};
 
 use super::config::MAX_MEMORY;
 use super::connection::Connection;
 use super::replies::{ReportedScore, read_pair, to_point};
 use super::{Conditions, EngineConfig};
+use fivefold_rules::{Game, Point};
 
 /// For a move under a node limit alone, which only a silent engine should exceed.
 const UNTIMED_LIMIT: Duration = Duration::from_secs(60);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use fivefold_rules::opening::Seat;
-use fivefold_rules::{Color, LiveGame, Point};
 
 use super::connection::{Connection, Refusal};
 use super::player::{Player, pair};
 use super::replies::ReportedScore;
 use super::{Adjudication, EngineConfig, Host, opening_steps};
+use fivefold_rules::opening::Seat;
+use fivefold_rules::{Color, LiveGame, Point};
 
 #[derive(Clone)]
 pub struct Conditions {

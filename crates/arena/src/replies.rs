@@ -1,6 +1,7 @@
 //! What an engine's lines mean.
 
 use anyhow::{Result, anyhow};
+
 use fivefold_rules::Point;
 
 /// The rest of a line that starts with `word`, in any letter case.

@@ -8,12 +8,12 @@ use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use fivefold_files as files;
-use fivefold_rules::Game;
 use serde::{Deserialize, Serialize};
 
 use super::stats::Tally;
 use super::{Adjudication, EngineConfig};
+use fivefold_files as files;
+use fivefold_rules::Game;
 
 const VERSION_1: &str = "pair-v1";
 const VERSION_2: &str = "pair-v2 ";

@@ -6,8 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use fivefold_rules::opening::{Opening, OpeningRule};
-use fivefold_rules::{Color, Game, LiveGame, Rule, Size, format_moves};
 use indicatif::ProgressBar;
 
 use super::connection::Connection;
@@ -17,6 +15,8 @@ use super::referee::{self, Conditions, PlayedGame};
 use super::results::{GameRecord, PairResult, Rules, Setting, Total, fingerprint};
 use super::stats::Sprt;
 use super::{EngineConfig, workers};
+use fivefold_rules::opening::{Opening, OpeningRule};
+use fivefold_rules::{Color, Game, LiveGame, Rule, Size, format_moves};
 
 #[derive(Clone)]
 pub struct MatchPlan {

@@ -1,12 +1,12 @@
 //! The encoding of a database's text. Text that is there is never converted, since its encoding may be a guess.
 
 use encoding_rs::{Encoding, UTF_8};
-use fivefold_records::{detect_encoding, encoding_sample, is_doubtful};
 
 use super::entry::FIXED_BYTES;
 use super::error::Result;
 use super::position::{HEAD_BYTES, Key};
 use super::table::Table;
+use fivefold_records::{detect_encoding, encoding_sample, is_doubtful};
 
 /// Of the record that declares the encoding, without which text is in its author's code page.
 pub const KEY: [u8; HEAD_BYTES] = [0; HEAD_BYTES];

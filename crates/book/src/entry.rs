@@ -1,8 +1,7 @@
 //! What is known of one position.
 
-use fivefold_engine::Score;
-
 use super::error::{BookError, Result};
+use fivefold_engine::Score;
 
 const WIN: i32 = 30_000;
 /// A value beyond this counts the plies to a five.

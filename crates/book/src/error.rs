@@ -1,7 +1,6 @@
+use super::entry::MAX_TEXT_BYTES;
 use fivefold_records::RecordError;
 use fivefold_rules::Rule;
-
-use super::entry::MAX_TEXT_BYTES;
 
 /// Why a database cannot be read or changed.
 #[expect(missing_docs, reason = "the messages say it")]

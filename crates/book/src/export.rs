@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use fivefold_records::{Format, Node, NodeId, Record};
-use fivefold_rules::{Game, Move};
-
 use super::error::Result;
 use super::links::Links;
 use super::marks::{self, Dialect};
 use super::model::best_first;
 use super::position::Position;
 use super::{Book, BookMove, Entry};
+use fivefold_records::{Format, Node, NodeId, Record};
+use fivefold_rules::{Game, Move};
 
 /// A node that is still to be filled.
 struct Step {

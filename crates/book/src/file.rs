@@ -7,12 +7,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
-use fivefold_files::{Kind, Lock, Output, Outputs};
-use fivefold_records::Format;
-use fivefold_rules::Game;
 
 use super::entry::MAX_TEXT_BYTES;
 use super::{Book, format};
+use fivefold_files::{Kind, Lock, Output, Outputs};
+use fivefold_records::Format;
+use fivefold_rules::Game;
 
 /// The most work that a kill may cost.
 pub const SAVE_INTERVAL: Duration = Duration::from_secs(180);

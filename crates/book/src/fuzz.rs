@@ -2,11 +2,10 @@
 
 use std::io::Cursor;
 
+use super::{Book, Deletion, Selection};
 use fivefold_engine::Guide;
 use fivefold_records::Format;
 use fivefold_rules::Game;
-
-use super::{Book, Deletion, Selection};
 
 /// Reads `input` as a database, and uses it if it is one.
 ///

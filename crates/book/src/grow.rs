@@ -8,13 +8,12 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use fivefold_engine::{AnalysisOptions, Engine, Limits, Observer};
-use fivefold_rules::{Game, Point};
-
 use super::entry::{SURE, a_ply_earlier};
 use super::error::Result;
 use super::position::{Key, Position};
 use super::{Book, Entry};
+use fivefold_engine::{AnalysisOptions, Engine, Limits, Observer};
+use fivefold_rules::{Game, Point};
 
 /// The moves that one search adds.
 const LINES: usize = 3;

@@ -1,10 +1,9 @@
 //! What a database says about the move to play.
 
-use fivefold_engine::{Guidance, Guide, KnownMove, Score};
-use fivefold_rules::{Game, Point};
-
 use super::entry::SURE;
 use super::{Book, BookMove, Entry};
+use fivefold_engine::{Guidance, Guide, KnownMove, Score};
+use fivefold_rules::{Game, Point};
 
 /// A move that falls further short of the position's own score is not the one that earned it.
 const MARGIN: i32 = 30;

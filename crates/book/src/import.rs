@@ -1,13 +1,12 @@
 //! From game records and libraries to a database.
 
-use fivefold_records::{Node, Record};
-use fivefold_rules::{Color, Game, Rule, format_moves};
-
 use super::Book;
 use super::entry::MAX_TEXT_BYTES;
 use super::error::Result;
 use super::marks::Dialect;
 use super::position::Position;
+use fivefold_records::{Node, Record};
+use fivefold_rules::{Color, Game, Rule, format_moves};
 
 /// How often one kind of thing was left out, and where first.
 #[derive(Default)]

@@ -38,10 +38,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
-#[cfg(test)]
-mod text_tests;
-#[cfg(test)]
-mod tree_tests;
 
 pub use entry::Entry;
 pub use error::BookError;

@@ -4,10 +4,9 @@
 //! be its last, so the links are found backwards, by Zobrist hashes. Hashes can collide, so a move from here is
 //! only a candidate, to be looked up.
 
-use fivefold_rules::{Color, Point, Size, Symmetry};
-
 use super::position::{Position, side_to_move, stones_of};
 use super::table::Table;
+use fivefold_rules::{Color, Point, Size, Symmetry};
 
 /// In the Bloom filter. With four bits set for each, about one other position in 200 passes.
 const POSITIONS_PER_WORD: usize = 4;

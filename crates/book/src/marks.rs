@@ -5,12 +5,11 @@
 
 use std::collections::HashSet;
 
+use super::entry::{SURE, a_ply_later};
+use super::{BookMove, Entry};
 use fivefold_engine::Score;
 use fivefold_records::{Node, Record};
 use fivefold_rules::{Game, Point, Rule};
-
-use super::entry::{SURE, a_ply_later};
-use super::{BookMove, Entry};
 
 /// The longest count that a value can hold.
 const MAX_PLIES: usize = 499;

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::io::{Read, Seek, Write};
 
 use encoding_rs::Encoding;
-use fivefold_engine::Analysis;
-use fivefold_rules::{Game, Point, Rule, Size};
 
 use super::charset::{self, Charset};
 use super::entry::{Entry, MAX_TEXT_BYTES, a_ply_earlier, a_ply_later, is_real};
@@ -14,6 +12,8 @@ use super::format::{self, Form};
 use super::position::{HEAD_BYTES, Key, Position, RULES};
 use super::table::Table;
 use super::text;
+use fivefold_engine::Analysis;
+use fivefold_rules::{Game, Point, Rule, Size};
 
 /// A database in memory.
 pub struct Book {

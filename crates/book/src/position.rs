@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use fivefold_rules::{Color, Game, Move, Orientations, Point, Rule, Size};
-
 use super::error::{BookError, Result};
+use fivefold_rules::{Color, Game, Move, Orientations, Point, Rule, Size};
 
 /// By their number in a key.
 pub const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];

@@ -2,13 +2,12 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use fivefold_rules::Game;
-
 use super::error::Result;
 use super::links::Links;
 use super::model::best_first;
 use super::position::Position;
 use super::{Book, Entry};
+use fivefold_rules::Game;
 
 /// Which moves go, by the label of their entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use fivefold_files::{self as files, Hook};
-
 use super::BookFile;
+use fivefold_files::{self as files, Hook};
 
 pub struct State {
     pub file: BookFile,

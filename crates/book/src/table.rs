@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use fivefold_core::memory::{HUGE_PAGE_BYTES, advise_huge_pages};
-
 use super::error::{BookError, Result};
 use super::position::{Key, compare};
+use fivefold_core::memory::{HUGE_PAGE_BYTES, advise_huge_pages};
 
 /// Of a file's content, which offsets of 32 bits must span.
 pub const MAX_BYTES: u64 = 4_000_000_000;

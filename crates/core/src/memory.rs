@@ -22,17 +22,9 @@ pub fn prefetch<T>(address: *const T) {
 /// A refusal only costs speed.
 pub fn advise_huge_pages<T: ?Sized>(memory: &T) {
     #[cfg(target_os = "linux")]
-    {
-        use std::ffi::{c_int, c_void};
-
-        const MADV_HUGEPAGE: c_int = 14;
-        unsafe extern "C" {
-            fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
-        }
-        // SAFETY: the range is a live value, and this advice changes neither its contents nor its validity.
-        unsafe {
-            madvise(std::ptr::from_ref(memory).cast_mut().cast(), size_of_val(memory), MADV_HUGEPAGE);
-        }
+    // SAFETY: the range is a live value, and this advice changes neither its contents nor its validity.
+    unsafe {
+        libc::madvise(std::ptr::from_ref(memory).cast_mut().cast(), size_of_val(memory), libc::MADV_HUGEPAGE);
     }
     #[cfg(not(target_os = "linux"))]
     let _ = memory;

@@ -4,12 +4,11 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
+use crate::observer::SharedObserver;
+use crate::{Engine, Limits, Observer};
 use fivefold_core::clock::Instant;
 use fivefold_core::search::{self, Query, Resources, Score, SearchResult, Variation};
 use fivefold_rules::{Game, GameError, Point};
-
-use crate::observer::SharedObserver;
-use crate::{Engine, Limits, Observer};
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use fivefold_rules::{Game, Rule, Size, parse_moves};
 
 use crate::{Engine, Limits};
+use fivefold_rules::{Game, Rule, Size, parse_moves};
 
 /// Openings from `fivefold openings`.
 const POSITIONS: [(Rule, usize, &str); 12] = [

@@ -3,12 +3,11 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::Engine;
 use fivefold_core::eval::nnue::Network;
 use fivefold_core::eval::weights::Weights;
 use fivefold_core::eval::{EvalConfig, Source};
 use fivefold_core::simd::Simd;
-
-use super::Engine;
 
 /// What an engine evaluates with. The default is the embedded networks on the fastest kernels.
 #[derive(Clone, Default)]

@@ -1,8 +1,7 @@
 //! What a database says about a position, and how that steers a search.
 
-use fivefold_rules::{Game, GameError, Point};
-
 use crate::{Analysis, AnalysisOptions, Engine, Limits, Observer, Score};
+use fivefold_rules::{Game, GameError, Point};
 
 /// Something that knows positions, such as a database. `()` and `None` know none.
 pub trait Guide {
@@ -79,7 +78,7 @@ impl Guidance {
 
 impl KnownMove {
     fn overrule(&self, searched: &Analysis) -> Option<Analysis> {
-        let is_outdone = matches!(searched.score, Score::Win(_))
+        let is_outdone = searched.score.is_win()
             || searched.refuted.contains(&self.point)
             || self.depth.is_some_and(|depth| searched.depth > depth);
         if is_outdone && !self.is_prescribed {

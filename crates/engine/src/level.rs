@@ -1,10 +1,9 @@
 //! Levels of play. A weaker level errs as people do: it often moves with no search, and searches little.
 
+use super::{Engine, Limits};
 use fivefold_core::eval::heat::point_weights;
 use fivefold_core::search::{Query, Score, SearchResult, Variation};
 use fivefold_rules::Game;
-
-use super::{Engine, Limits};
 
 /// For levels 1 to 9: the chance in a hundred of moving with no search, and the nodes searched otherwise.
 const HANDICAPS: [(u8, u64); 9] =

@@ -2,8 +2,6 @@
 
 #![warn(missing_docs)]
 
-#[cfg(test)]
-mod agreement_tests;
 mod analysis;
 pub mod bench;
 mod evaluation;
@@ -15,26 +13,21 @@ mod observer;
 mod opening;
 mod play;
 mod review;
-#[cfg(test)]
-mod search_tests;
 mod solver;
 mod storage;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod time_tests;
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
+pub use analysis::{Analysis, AnalysisOptions};
+pub use evaluation::{Evaluation, EvaluationError, InstructionSet};
 pub use fivefold_core::eval::heat::{PointWeight, point_weights};
 use fivefold_core::eval::{self, EvalConfig};
 use fivefold_core::search::Tuning;
 pub use fivefold_core::search::{Score, Variation, typical_nodes};
 use fivefold_rules::{Game, Rule, Size};
-
-pub use analysis::{Analysis, AnalysisOptions};
-pub use evaluation::{Evaluation, EvaluationError, InstructionSet};
 pub use guidance::{Guidance, Guide, GuidedAnalysis, KnownMove};
 pub use limits::Limits;
 pub use observer::Observer;

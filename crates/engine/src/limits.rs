@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use super::SolveOptions;
 use fivefold_core::clock::Instant;
 use fivefold_core::search::{Budget, MAX_DEPTH};
 use fivefold_rules::Game;
-
-use super::SolveOptions;
 
 /// The limits of one search; the first that is reached ends it. With none, it takes one second.
 ///

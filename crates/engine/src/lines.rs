@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
+use super::Analysis;
+use super::limits::LONGEST;
+use crate::solver::played_out;
 use fivefold_core::clock::Instant;
 use fivefold_core::search::{Score, TranspositionTable, Variation};
 use fivefold_core::solve::{Attacks, Budget, Outcome, Shortest};
 use fivefold_core::threat::{Cell, Position, RuleKind, Threat, for_rule};
 use fivefold_rules::{Game, Point};
-
-use super::Analysis;
-use super::limits::LONGEST;
-use crate::solver::played_out;
 
 /// For the end of one proven line.
 const ENDING_NODES: u64 = 500;
@@ -72,7 +71,7 @@ impl Analysis {
         }
         for line in &self.lines {
             // A loss at the top would call the whole position lost.
-            let is_all_lost = lines.iter().all(|line| matches!(line.score, Score::Loss(_)));
+            let is_all_lost = lines.iter().all(|line| line.score.is_loss());
             if (is_all_lost || lines.len() < self.lines.len()) && is_new(&lines, line) {
                 lines.push(line.clone());
             }
@@ -99,7 +98,7 @@ fn after(game: &Game, moves: &[Point]) -> Option<Game> {
 }
 
 fn add_ending<R: RuleKind>(start: &Game, line: &mut Variation, plies: usize) -> Option<()> {
-    let winner = if matches!(line.score, Score::Win(_)) { start.to_move() } else { !start.to_move() };
+    let winner = if line.score.is_win() { start.to_move() } else { !start.to_move() };
     let game = after(start, &line.moves)?;
     if game.to_move() != winner {
         line.moves.push(last_stand(&mut Position::<R>::new(&game))?.point());

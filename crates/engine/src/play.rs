@@ -1,9 +1,8 @@
 //! The engine's turn in a game in progress.
 
+use crate::{Advice, Analysis, AnalysisOptions, Engine, Guide, Limits, Observer};
 use fivefold_rules::LiveGame;
 use fivefold_rules::opening::{Choice, OpeningError};
-
-use crate::{Advice, Analysis, AnalysisOptions, Engine, Guide, Limits, Observer};
 
 /// The result of [`Engine::decide`].
 #[derive(Clone, Debug)]

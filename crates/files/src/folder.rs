@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
 use fivefold_records::EXTENSIONS;
 
 /// Move lists go by these, and so do many files that are no records.

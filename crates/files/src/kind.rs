@@ -1,28 +1,35 @@
 //! What a file holds, as far as its first bytes tell.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use fivefold_records::{self as record, Reader, RecordError};
-
 use super::has_record_extension;
+use fivefold_records::{self as record, Reader, RecordError};
 
 /// Enough to pass the stones that a proof sets up before its `FP`.
 const HEAD_BYTES: u64 = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Kind {
+    #[strum(to_string = "a network")]
     Network,
+    #[strum(to_string = "a checkpoint of training")]
     Checkpoint,
+    #[strum(to_string = "pattern weights")]
     Patterns,
+    #[strum(to_string = "self-play games")]
     SelfPlay,
+    #[strum(to_string = "match results")]
     Results,
+    #[strum(to_string = "a proof")]
     Proof,
+    #[strum(to_string = "a game record")]
     Record,
+    #[strum(to_string = "a database")]
     Database,
     /// A diagram, a plot or a page: it can be made again, so no file is recognised as one.
+    #[strum(to_string = "a picture or page")]
     Report,
 }
 
@@ -68,21 +75,5 @@ impl Kind {
         Ok(Self::of(&head)
             .or_else(|| is_below_comments().then_some(Self::Results))
             .or_else(|| is_record().then_some(Self::Record)))
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Network => "a network",
-            Self::Checkpoint => "a checkpoint of training",
-            Self::Patterns => "pattern weights",
-            Self::SelfPlay => "self-play games",
-            Self::Results => "match results",
-            Self::Proof => "a proof",
-            Self::Record => "a game record",
-            Self::Database => "a database",
-            Self::Report => "a picture or page",
-        })
     }
 }

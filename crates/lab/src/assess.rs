@@ -1,11 +1,10 @@
 //! How well an evaluator foretells the searches in some games, without a search of its own.
 
-use fivefold_core::eval::{EvalConfig, PRIOR_UNIT, RatedMove, StaticEval, VALUE_UNIT, win_rate};
-use fivefold_core::threat::{RuleKind, for_rule};
-
 use super::games::{PackedRecord, Record};
 use super::labels::{self, expected_score};
 use super::losses::{logistic_loss, softmax_loss};
+use fivefold_core::eval::{EvalConfig, PRIOR_UNIT, RatedMove, StaticEval, VALUE_UNIT, win_rate};
+use fivefold_core::threat::{RuleKind, for_rule};
 
 /// Values beyond this are as good as a proof, so the distance between them is no error.
 const DECIDED: i32 = 5 * VALUE_UNIT;
@@ -51,19 +50,15 @@ pub fn run(games: &[PackedRecord], eval_config: &EvalConfig) -> Assessment {
 
 fn add_game<R: RuleKind>(assessment: &mut Assessment, record: &Record, eval_config: &EvalConfig) {
     let mut evaluator = None;
-    labels::for_each::<R>(
-        record,
-        |_| true,
-        |position, label| {
-            let evaluator =
-                evaluator.get_or_insert_with(|| eval_config.evaluator(position, record.rule, record.size));
-            assessment.add_value(evaluator.static_eval(position), &label);
-            let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
-            evaluator.rate_moves(position, label.threatened, &mut moves);
-            evaluator.mix_priors(position, label.threatened, &mut moves);
-            assessment.add_priors(&moves, &label);
-        },
-    );
+    labels::for_each::<R>(record, |position, label| {
+        let evaluator =
+            evaluator.get_or_insert_with(|| eval_config.evaluator(position, record.rule, record.size));
+        assessment.add_value(evaluator.static_eval(position), &label);
+        let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
+        evaluator.rate_moves(position, label.threatened, &mut moves);
+        evaluator.mix_priors(position, label.threatened, &mut moves);
+        assessment.add_priors(&moves, &label);
+    });
 }
 
 impl Assessment {

@@ -1,27 +1,15 @@
 //! Compares the engine's win rates with the results of its own games.
 
-use std::ops::ControlFlow;
-
 use anyhow::Result;
-use fivefold_arena::workers;
+
+use super::player::{Finished, Plan, play_out};
+use super::starts::Start;
 use fivefold_core::eval::win_rate;
 use fivefold_engine::{Engine, Limits};
-use fivefold_rules::{Color, Rule, Size};
-
-use super::player::{Finished, play_out};
-use super::starts::Start;
+use fivefold_rules::Color;
 
 /// The leader's win rates, from 50% to 100%, are reported in this many bands.
 const BANDS: usize = 5;
-
-pub struct Plan {
-    pub rule: Rule,
-    pub size: Size,
-    pub nodes: u64,
-    pub games: u64,
-    pub seed: u64,
-    pub jobs: usize,
-}
 
 /// A search's estimate, and the points from 0 to 1 that the side which it favoured went on to score.
 #[derive(Clone, Copy)]
@@ -40,25 +28,17 @@ pub struct Band {
 
 pub fn forecasts(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<Forecast>> {
     let limits = &Limits::new().nodes(plan.nodes);
-    let new_worker = || {
-        let mut engines = [new_engine(), new_engine()];
-        move |&game: &u64| {
-            let rng = &mut workers::rng_for(plan.seed, game);
-            engines[0].clear();
-            let start = Start::draw(rng).position(&mut engines[0], plan.rule, plan.size, rng)?;
-            play_out(&mut engines, Color::Black, start, limits)
-        }
-    };
+    let play = |engines: &mut _, start, _, _: &mut _| play_out(engines, Color::Black, start, limits);
     let mut forecasts = Vec::new();
-    let games: Vec<u64> = (0..plan.games).collect();
-    workers::run(&games, plan.jobs, new_worker, |Finished { winner, estimates }, _| {
+    for Finished { winner, estimates } in
+        plan.play_each(|| [new_engine(), new_engine()], Start::draw, play)?
+    {
         forecasts.extend(estimates.into_iter().map(|(mover, value)| {
             let leader = if value >= 0 { mover } else { !mover };
             let points = winner.map_or(0.5, |winner| f32::from(winner == leader));
             Forecast { lead: value.abs(), points }
         }));
-        Ok(ControlFlow::Continue(()))
-    })?;
+    }
     Ok(forecasts)
 }
 

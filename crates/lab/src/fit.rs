@@ -3,17 +3,16 @@
 //! A code's weight is its own term plus one for each of its line classes and each pair of them,
 //! so that a rare code inherits a sensible weight from its parts.
 
+use super::adam::{Adam, annealed};
+use super::games::{PackedRecord, Record};
+use super::labels;
+use super::losses::{logistic_loss, softmax_loss};
 use fivefold_arena::workers;
 use fivefold_core::eval::patterns::{prior_features, threat_kinds};
 use fivefold_core::eval::weights::{Block, VALUE_FINENESS, Weights, layout};
 use fivefold_core::eval::{PRIOR_UNIT, VALUE_UNIT};
 use fivefold_core::threat::{Code, LineClass, RuleKind, for_rule};
 use fivefold_rules::{Color, Rule};
-
-use super::adam::{Adam, annealed};
-use super::games::{PackedRecord, Record};
-use super::labels;
-use super::losses::{logistic_loss, softmax_loss};
 
 const BATCH: usize = 512;
 const RATE: f32 = 0.01;
@@ -100,33 +99,29 @@ pub fn fit(
 }
 
 fn add_samples<R: RuleKind>(record: &Record, blocks: usize, samples: &mut Vec<Sample>) {
-    labels::for_each::<R>(
-        record,
-        |_| true,
-        |position, label| {
-            let us = position.side();
-            let mut features = vec![(layout::THREATS + threat_kinds(position)) as u16];
-            for cell in position.empty_cells().cells() {
-                let feature =
-                    |table: usize, color| (layout::VALUE[table] + position.code(cell, color).index()) as u16;
-                features.extend([feature(0, us), feature(1, !us)]);
-            }
-            features.retain(|&feature| !layout::VALUE.contains(&feature.into()));
-            features.sort_unstable();
-            let of_move = prior_features(position, label.threatened);
-            samples.push(Sample {
-                block: us.index() % blocks,
-                value_features: features.chunk_by(u16::eq).map(|same| (same[0], same.len() as u16)).collect(),
-                value: labels::expected_score(label.outcome),
-                move_features: label
-                    .moves
-                    .iter()
-                    .map(|&cell| of_move(cell).map(|feature| feature as u16))
-                    .collect(),
-                best: label.policy.first().map(|&(best, _)| best),
-            });
-        },
-    );
+    labels::for_each::<R>(record, |position, label| {
+        let us = position.side();
+        let mut features = vec![(layout::THREATS + threat_kinds(position)) as u16];
+        for cell in position.empty_cells().cells() {
+            let feature =
+                |table: usize, color| (layout::VALUE[table] + position.code(cell, color).index()) as u16;
+            features.extend([feature(0, us), feature(1, !us)]);
+        }
+        features.retain(|&feature| !layout::VALUE.contains(&feature.into()));
+        features.sort_unstable();
+        let of_move = prior_features(position, label.threatened);
+        samples.push(Sample {
+            block: us.index() % blocks,
+            value_features: features.chunk_by(u16::eq).map(|same| (same[0], same.len() as u16)).collect(),
+            value: labels::expected_score(label.outcome),
+            move_features: label
+                .moves
+                .iter()
+                .map(|&cell| of_move(cell).map(|feature| feature as u16))
+                .collect(),
+            best: label.policy.first().map(|&(best, _)| best),
+        });
+    });
 }
 
 /// One block of weights, in logits.
@@ -146,19 +141,9 @@ impl Model {
             block.iter().enumerate().map(|(i, &weight)| f32::from(weight) / unit(i)).collect();
         let shared = Code::all_classes().map(|classes| {
             let [a, b, c, d] = classes.map(|class| class as usize);
-            [
-                (a, b),
-                (a, c),
-                (a, d),
-                (b, c),
-                (b, d),
-                (c, d),
-                (CLASSES, a),
-                (CLASSES, b),
-                (CLASSES, c),
-                (CLASSES, d),
-            ]
-            .map(|(row, column)| row * CLASSES + column)
+            let rows = [a, a, a, b, b, c, CLASSES, CLASSES, CLASSES, CLASSES];
+            let columns = [b, c, d, c, d, d, a, b, c, d];
+            std::array::from_fn(|at| rows[at] * CLASSES + columns[at])
         });
         let terms = vec![0.0; TERMS];
         let gradients = vec![0.0; TERMS];

@@ -1,11 +1,11 @@
 //! What a self-play game teaches about each of its positions.
 
 use arrayvec::ArrayVec;
+
+use super::games::{MAX_MOVES, Opinion, Record, Turn};
 use fivefold_core::eval::{VALUE_UNIT, candidates};
 use fivefold_core::search::Score;
 use fivefold_core::threat::{Cell, Position, RuleKind};
-
-use super::games::{MAX_MOVES, Opinion, Record, Turn};
 
 /// How much of a position's target comes from the next position's, which saw further.
 const HINDSIGHT: f32 = 0.8;
@@ -32,7 +32,7 @@ impl Label {
         // The target fixes the expected score; the result says how much of it came from a draw.
         let draw = if is_drawn { 2.0 * value.min(1.0 - value) } else { 0.0 };
         // The longest defence in a lost position says little about good play.
-        let is_telling = moves.len() > 1 && !matches!(turn.score, Score::Loss(_));
+        let is_telling = moves.len() > 1 && !turn.score.is_loss();
         let best = moves.iter().position(|&cell| cell == turn.best.into()).filter(|_| is_telling);
         Self {
             outcome: [value - draw / 2.0, draw, 1.0 - value - draw / 2.0],
@@ -62,9 +62,14 @@ pub fn expected_score([win, draw, _]: [f32; 3]) -> f32 {
     win + draw / 2.0
 }
 
+/// [`for_some`] of every turn.
+pub fn for_each<R: RuleKind>(record: &Record, learn: impl FnMut(&Position<R>, Label)) {
+    for_some(record, |_| true, learn);
+}
+
 /// Calls `learn` for each position of `record` in which a search would ask for an evaluation, if its turn's
 /// number `is_wanted`.
-pub fn for_each<R: RuleKind>(
+pub fn for_some<R: RuleKind>(
     record: &Record,
     is_wanted: impl Fn(usize) -> bool,
     mut learn: impl FnMut(&Position<R>, Label),

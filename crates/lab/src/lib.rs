@@ -15,3 +15,5 @@ pub mod selfplay;
 mod starts;
 pub mod train;
 pub mod tune;
+
+pub use player::Plan;

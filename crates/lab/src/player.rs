@@ -1,15 +1,59 @@
 //! How the engine plays in the lab: many short searches, inside this process.
 
+use std::ops::ControlFlow;
+
 use anyhow::Result;
 use fastrand::Rng;
+
+use crate::starts::Start;
+use fivefold_arena::workers;
 use fivefold_core::eval::{self, PRIOR_UNIT, RatedMove};
 use fivefold_core::search::Score;
 use fivefold_engine::{Analysis, Engine, Limits};
-use fivefold_rules::{Color, Game, Outcome, Point};
+use fivefold_rules::{Color, Game, Outcome, Point, Rule, Size};
 
 /// Above 1, so that a drawn move is rarely just the best one.
 const TEMPERATURE: f32 = 1.5;
 const DRAW_AT: usize = 120;
+
+/// Some seeded games of the engine against itself.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub rule: Rule,
+    pub size: Size,
+    /// For each move.
+    pub nodes: u64,
+    /// Of games, or of pairs where two engines meet.
+    pub count: u64,
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+impl Plan {
+    /// Gives `play` two engines, a start of the kind that `start` draws, and the game's number and generator.
+    pub fn play_each<T: Send>(
+        &self,
+        new_engines: impl Fn() -> [Engine; 2] + Sync,
+        start: fn(&mut Rng) -> Start,
+        play: impl Fn(&mut [Engine; 2], Game, u64, &mut Rng) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let new_worker = || {
+            let (mut engines, play) = (new_engines(), &play);
+            move |&number: &u64| {
+                let rng = &mut workers::rng_for(self.seed, number);
+                engines[1].clear();
+                let game = start(rng).position(&mut engines[1], self.rule, self.size, rng)?;
+                play(&mut engines, game, number, rng)
+            }
+        };
+        let mut results = Vec::new();
+        workers::run(&(0..self.count).collect::<Vec<_>>(), self.jobs, new_worker, |result, _| {
+            results.push(result);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(results)
+    }
+}
 
 pub fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Analysis> {
     Ok(engine.think_for_training(game, &Limits::new().nodes(nodes))?)

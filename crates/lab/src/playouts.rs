@@ -7,14 +7,14 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use fastrand::Rng;
+
+use super::games::{PackedRecord, Record, Turn};
+use super::player::draw;
 use fivefold_arena::workers;
 use fivefold_core::eval::{EvalConfig, Evaluator, RatedMove, candidates};
 use fivefold_core::search::Score;
 use fivefold_core::threat::{Cell, Position, RuleKind, Threat, for_rule};
 use fivefold_rules::Point;
-
-use super::games::{PackedRecord, Record, Turn};
-use super::player::draw;
 
 /// Of the policy: for the side that tries moves, and for the side that answers them.
 const TEMPERATURES: [f32; 2] = [1.2, 0.6];

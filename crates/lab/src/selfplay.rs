@@ -7,14 +7,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+
+use super::games::{Reader, Record, Turn};
+use super::player::{Plan, draw_by_prior, search};
+use super::starts::Start;
 use fivefold_arena::workers;
 use fivefold_core::search::Score;
 use fivefold_engine::{Analysis, Engine};
-use fivefold_rules::{Game, Outcome, Rule, Size};
-
-use super::games::{Reader, Record, Turn};
-use super::player::{draw_by_prior, search};
-use super::starts::Start;
+use fivefold_rules::{Game, Outcome};
 
 /// A search meets mostly positions that follow a second-rate move, so the data must hold some.
 const DETOUR_CHANCE: f32 = 0.08;
@@ -30,15 +30,6 @@ const LEVEL_FROM_STONES: usize = 60;
 const LEVEL_TURNS: usize = 12;
 const LEVEL_MARGIN: i32 = 30;
 
-pub struct Plan {
-    pub rule: Rule,
-    pub size: Size,
-    pub nodes: u64,
-    pub seed: u64,
-    pub games: u32,
-    pub jobs: usize,
-}
-
 /// What a file holds.
 #[derive(Default)]
 pub struct Contents {
@@ -51,7 +42,7 @@ pub struct Contents {
 /// Adds the games of `plan` that the file lacks.
 pub fn run(plan: &Plan, path: &Path, new_engine: impl Fn() -> Engine + Sync) -> Result<Contents> {
     let (mut file, mut contents, done) = resume(plan, path).with_context(|| path.display().to_string())?;
-    let missing: Vec<u32> = (0..plan.games).filter(|index| !done.contains(index)).collect();
+    let missing: Vec<u32> = (0..plan.count as u32).filter(|index| !done.contains(index)).collect();
     let new_worker = || {
         let mut engine = new_engine();
         move |&index: &u32| play(&mut engine, plan, index)
@@ -109,7 +100,7 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Recor
         opinions: Vec::new(),
     };
     while game.outcome().is_none() && !is_drawn(&game, &record.turns) {
-        let was_proven = record.turns.last().is_some_and(|last| is_proven(last.score));
+        let was_proven = record.turns.last().is_some_and(|last| last.score.is_proven());
         let Analysis { best, score, .. } = label(engine, &game, nodes, was_proven)?;
         let mut turn = Turn { best, played: best, score };
         let detour_chance = match turn.score {
@@ -134,15 +125,11 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, index: u32) -> Result<Recor
 fn label(engine: &mut Engine, game: &Game, nodes: u64, was_proven: bool) -> Result<Analysis> {
     if was_proven {
         let found = search(engine, game, nodes / PROVEN_SHARE)?;
-        if is_proven(found.score) {
+        if found.score.is_proven() {
             return Ok(found);
         }
     }
     search(engine, game, nodes)
-}
-
-fn is_proven(score: Score) -> bool {
-    !matches!(score, Score::Estimate(_))
 }
 
 fn is_drawn(game: &Game, turns: &[Turn]) -> bool {

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use fastrand::Rng;
+
+use super::player::{draw_by_prior, search};
 use fivefold_arena::openings::scatter;
 use fivefold_core::search::Score;
 use fivefold_engine::Engine;
 use fivefold_rules::{Game, Point, Rule, Size};
-
-use super::player::{draw_by_prior, search};
 
 /// The largest score that counts as level, and the largest that leaves something to play for.
 const LEVEL: i32 = 200;
@@ -89,7 +89,7 @@ fn middlegame(engine: &mut Engine, rule: Rule, size: Size, rng: &mut Rng) -> Res
         let found = search(engine, &game, HURRIED_NODES)?;
         let is_ahead = matches!(found.score, Score::Estimate(LEVEL..) | Score::Win(_));
         let lesser = is_ahead.then(|| draw_by_prior(engine, &game, rng)).flatten();
-        if lesser.is_none() && matches!(found.score, Score::Win(_)) {
+        if lesser.is_none() && found.score.is_win() {
             // Back to before the blunder.
             for _ in 0..6 {
                 game.undo();
@@ -114,15 +114,8 @@ mod tests {
         let opening = |game: Game| {
             assert_eq!(game.moves()[0].to_string(), "h8");
             assert!(matches!(game.moves().len(), 4 | 5));
-            let image = |symmetry: u8| {
-                [1, 2].map(|at| {
-                    let Point { x, y, .. } = game.moves()[at];
-                    let x = if symmetry & 1 == 0 { x } else { 14 - x };
-                    let y = if symmetry & 2 == 0 { y } else { 14 - y };
-                    if symmetry & 4 == 0 { (x, y) } else { (y, x) }
-                })
-            };
-            (0..8).map(image).min()
+            let first_three = Game::from_moves(Rule::Renju, game.size(), &game.moves()[..3]).unwrap();
+            first_three.canonical_key()
         };
         let games = (0..600).map(|_| central(&engine, Rule::Renju, Size::default(), rng));
         assert_eq!(games.map(opening).collect::<HashSet<_>>().len(), 26);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+
 use fivefold_engine::{Engine, Evaluation, InstructionSet};
 use fivefold_files as files;
 use fivefold_report::plain;

@@ -1,12 +1,11 @@
 //! Commands that run over several lines, up to `DONE`.
 
-use fivefold_rules::{Point, Size};
-
 use super::command::Command;
 use super::fields::{point, quote, stone};
 use super::request::Request;
 use super::stones::StoneList;
 use super::yixin::{self, Yixin};
+use fivefold_rules::{Point, Size};
 
 enum Contents {
     Stones(fn(StoneList) -> Command, StoneList),

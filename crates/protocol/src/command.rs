@@ -1,11 +1,10 @@
 //! Commands, and the reading of a single line.
 
-use fivefold_rules::{Point, Size};
-
 use super::fields::{point, quote, size};
 use super::settings::Setting;
 use super::stones::StoneList;
 use super::yixin::Yixin;
+use fivefold_rules::{Point, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {

@@ -1,8 +1,7 @@
 //! The parts of a line: words, numbers, sizes, points and stones.
 
-use fivefold_rules::{Point, Size};
-
 use super::stones::Owner;
+use fivefold_rules::{Point, Size};
 
 /// Splits off the first word, in capitals.
 pub fn first_word(line: &str) -> (String, &str) {

@@ -1,14 +1,13 @@
 //! What must hold for any input at all; shared by the fuzzer and the tests.
 
-use fivefold_core::clock::Instant;
-use fivefold_engine::Engine;
-
 use super::command::Command;
 use super::parser::Parser;
 use super::queue::{CommandQueue, QueuedCommand};
 use super::session::Session;
 use super::settings::Setting;
 use super::yixin::Yixin;
+use fivefold_core::clock::Instant;
+use fivefold_engine::Engine;
 
 const MAX_COMMANDS: usize = 500;
 

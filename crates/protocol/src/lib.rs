@@ -5,17 +5,11 @@
 
 mod block;
 mod command;
-#[cfg(test)]
-mod database_tests;
 mod fields;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
-#[cfg(test)]
-mod gui_tests;
 mod monitor;
-#[cfg(test)]
-mod opening_tests;
 mod output;
 mod parser;
 mod queue;
@@ -32,7 +26,6 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use fivefold_engine::Engine;
-
 use queue::CommandQueue;
 use session::Session;
 pub use session::Store;

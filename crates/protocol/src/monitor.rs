@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use super::output::Output;
+use super::queue::{CommandQueue, Interrupt};
 use fivefold_core::clock::Instant;
 use fivefold_engine::{Analysis, Observer};
 use fivefold_rules::Point;
-
-use super::output::Output;
-use super::queue::{CommandQueue, Interrupt};
 
 /// Iterations that follow faster than this would only flood the GUI.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);

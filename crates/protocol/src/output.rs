@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use super::stones::{pair, pairs};
 use fivefold_engine::{Analysis, Variation};
 use fivefold_rules::{Outcome, Point, Size, format_moves};
-
-use super::stones::{pair, pairs};
 
 pub struct Output<W> {
     writer: W,

@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use fivefold_core::clock::Instant;
-
 use super::command::Command;
 use super::parser::Parser;
 use super::settings::Setting;
 use super::yixin::Yixin;
+use fivefold_core::clock::Instant;
 
 /// Reading pauses while this many commands wait.
 const CAPACITY: usize = 4096;

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::fields::{number, point, quote};
 use fivefold_book::{Deletion, Entry, Selection};
 use fivefold_rules::Point;
-
-use super::fields::{number, point, quote};
 
 /// What is asked about the position that a block of moves gives.
 #[derive(Clone, Debug, PartialEq, Eq)]

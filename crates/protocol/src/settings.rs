@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
+use super::fields::{first_word, number};
 use fivefold_engine::Limits;
 use fivefold_rules::Rule;
-
-use super::fields::{first_word, number};
 
 /// Hosts write "no match limit" as 0, 100000000 or 2147483647.
 const UNLIMITED_CLOCK_MS: i64 = 100_000_000;

@@ -1,8 +1,7 @@
 //! The board as the protocol knows it: whose stones they are, but not their colours.
 
-use fivefold_rules::{Board, Color, Game, Outcome, Point, Size};
-
 use super::settings::Settings;
+use fivefold_rules::{Board, Color, Game, Outcome, Point, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {

@@ -1,10 +1,9 @@
 //! The words of Yixin-Board's dialect.
 
-use fivefold_rules::Point;
-
 use super::fields::number;
 use super::request::{FileRequest, Request};
 use super::stones::StoneList;
+use fivefold_rules::Point;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Yixin {

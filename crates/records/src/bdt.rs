@@ -1,10 +1,9 @@
 //! `.bdt` game lists. Each line is `event=[black,white,result,moves,other fifth move,swap,comment]`.
 
-use fivefold_rules::{Color, Move, Point};
-
 use super::error::excerpt;
 use super::property::{OFFERS, SWAPS};
 use super::{GameResult, Info, NodeId, Record, Result, lines, malformed};
+use fivefold_rules::{Color, Move, Point};
 
 pub fn is_start(text: &str) -> bool {
     // Other text has `name=[a, b, c, d]` too.

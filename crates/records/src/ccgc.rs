@@ -2,11 +2,10 @@
 //!
 //! A game is `{[C5][first mover][second mover][result][time and place][event];B(H,8);W(H,9)}`.
 
-use fivefold_rules::{Color, Move, Rule};
-
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
 use super::{GameResult, Info, NodeId, Record, Result, lines, malformed};
+use fivefold_rules::{Color, Move, Rule};
 
 /// The championship has other games, such as C6, which is Connect6.
 const FIVE_IN_A_ROW: &str = "C5";

@@ -1,9 +1,8 @@
 //! A board drawn in text, as `fivefold show` and other programs print it.
 
-use fivefold_rules::{Color, Game, Point, Rule, Size};
-
 use super::error::excerpt;
 use super::{NodeId, Record, Result, lines, malformed};
+use fivefold_rules::{Color, Game, Point, Rule, Size};
 
 /// No row is longer, whatever stands between its points.
 const MAX_ROW_BYTES: usize = 400;

@@ -1,8 +1,7 @@
 //! What must hold for any file at all; shared by the fuzzer and the tests.
 
-use fivefold_rules::Move;
-
 use super::{Format, Node, Reader, Record};
+use fivefold_rules::Move;
 
 /// Names that steer the reader, which goes by the extension where there is no signature.
 const NAMES: [&str; 4] = ["game", "game.lib", "game.pos", "0102AIBe02.rec"];

@@ -1,9 +1,8 @@
 //! What a record says of the game as a whole: who played, when, by which rule, and who won.
 
+use super::{RecordError, Result};
 use fivefold_rules::opening::OpeningRule;
 use fivefold_rules::{Color, Rule};
-
-use super::{RecordError, Result};
 
 /// A line of a record's heading. Each is free text, as the file has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

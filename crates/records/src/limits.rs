@@ -1,8 +1,7 @@
 //! How much a record may hold. Together these keep a reader within about a gigabyte.
 
-use fivefold_rules::Size;
-
 use super::{RecordError, Result};
+use fivefold_rules::Size;
 
 /// Of a file that is read whole, and of the text in one record.
 pub const MAX_BYTES: usize = 200_000_000;

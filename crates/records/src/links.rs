@@ -1,9 +1,8 @@
 //! Links that hold a game. Nothing is fetched.
 
-use fivefold_rules::{Game, Move, Point, Rule};
-
 use super::error::excerpt;
 use super::{Node, Reader, Record, RecordError, Result, malformed, moves};
+use fivefold_rules::{Game, Move, Point, Rule};
 
 /// The site's name stands within this many bytes of the start.
 const SITE_BYTES: usize = 100;

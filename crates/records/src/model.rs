@@ -3,13 +3,12 @@
 use std::iter::successors;
 use std::str::FromStr;
 
-use fivefold_rules::{Color, Game, GameError, Move, Point, Rule, Size};
-
 use super::limits::MAX_TURNS;
 use super::property::{self, COMMENT, LABEL, RESULT, SETUP, TO_MOVE};
 use super::replay::{Fouls, replay};
 use super::tree::Tree;
 use super::{GameResult, Info, Node, NodeId, Reader, RecordError, Result, lines, malformed};
+use fivefold_rules::{Color, Game, GameError, Move, Point, Rule, Size};
 
 /// What a file holds of one game or library. Its moves are checked against the rules only when replayed.
 ///

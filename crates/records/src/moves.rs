@@ -2,12 +2,11 @@
 
 use std::iter;
 
-use fivefold_rules::{Move, Point, Size, split_moves};
-
 use super::error::excerpt;
 use super::limits::{MAX_LINE_BYTES, MAX_TURNS};
 use super::links::Link;
 use super::{Reader, Record, RecordError, Result, lines, malformed};
+use fivefold_rules::{Move, Point, Size, split_moves};
 
 /// Results and the words of a swap.
 const SKIPPED: [&str; 8] = ["--", "white", "black", "swap", "1-0", "0-1", "1/2-1/2", "*"];

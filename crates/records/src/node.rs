@@ -3,11 +3,10 @@
 use std::fmt;
 use std::iter::successors;
 
-use fivefold_rules::{Color, Game, Move, Point};
-
 use super::property::{self, COMMENT, LABEL, SETUP, TO_MOVE};
 use super::replay::{Fouls, replay};
 use super::{NodeId, Record, Result};
+use fivefold_rules::{Color, Game, Move, Point};
 
 /// A place in a [`Record`]: a move or set-up stones, and what is said about the position after them.
 ///

@@ -1,10 +1,9 @@
 //! An opening's rule, swaps and offers in a record.
 
-use fivefold_rules::opening::{Choice, Opening, OpeningError, OpeningRule, Step};
-use fivefold_rules::{Game, LiveGame, Move, Point, split_moves};
-
 use super::property::{OFFERS, RESULT, RULE, SWAPS};
 use super::{Node, NodeId, Record, Result};
+use fivefold_rules::opening::{Choice, Opening, OpeningError, OpeningRule, Step};
+use fivefold_rules::{Game, LiveGame, Move, Point, split_moves};
 
 impl Record {
     /// A game with its opening's choices and any resignation.
@@ -113,11 +112,10 @@ impl Record {
 
 #[cfg(test)]
 mod tests {
-    use fivefold_rules::opening::testing::{after, start};
-    use fivefold_rules::{Rule, Size};
-
     use super::*;
     use crate::Format;
+    use fivefold_rules::opening::testing::{after, start};
+    use fivefold_rules::{Rule, Size};
 
     fn sgf(opening: &Opening) -> String {
         let mut record = Record::from(opening.game());

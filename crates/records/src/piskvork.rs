@@ -5,12 +5,11 @@
 
 use std::fmt::Write;
 
-use fivefold_rules::{Color, Move, Rule, Size};
-
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
 use super::property::MOVE_TIME;
 use super::{GameResult, Info, Node, Reader, Record, Result, lines, malformed, moves};
+use fivefold_rules::{Color, Move, Rule, Size};
 
 const SIGNATURE: &str = "Piskvorky";
 /// Piskvork takes any other name line for the path of an engine, and makes that engine the player.

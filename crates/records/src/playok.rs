@@ -2,12 +2,11 @@
 //!
 //! The tags `Black`, `White` and `Result` name the seats as they were before any swap.
 
-use fivefold_rules::{Color, Move, format_moves};
-
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
 use super::property::{OFFERS, TIME_OF_DAY};
 use super::{GameResult, Info, NodeId, Record, Result, lines, malformed, moves};
+use fivefold_rules::{Color, Move, format_moves};
 
 /// The tags of the first and second seat, and the properties that keep them for Black and White.
 const SEAT_TAGS: [([&str; 2], [&str; 2]); 3] = [

@@ -1,9 +1,8 @@
 //! Whatever its format, a record keeps what it knows under SGF's names and with SGF's points.
 
-use fivefold_rules::{Color, Point};
-
 use super::error::excerpt;
 use super::{Result, malformed};
+use fivefold_rules::{Color, Point};
 
 pub const COMMENT: &str = "C";
 /// A value is a point, a colon and the text.

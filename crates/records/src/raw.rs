@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use fivefold_rules::{Color, Move, Point, Symmetry, split_moves};
-
 use super::property::{self, COMMENT, HOTSPOT, LABEL, MOVE_TIME, NODE_NAME, OFFERS};
 use super::{Node, NodeId, Record, Result, malformed};
+use fivefold_rules::{Color, Move, Point, Symmetry, split_moves};
 
 /// SGF's properties whose value is a point, or two corners of a rectangle.
 const AREAS: [&str; 9] = ["AB", "AW", "AE", "CR", "DD", "MA", "SL", "SQ", "TR"];

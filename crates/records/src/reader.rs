@@ -6,13 +6,13 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use fivefold_rules::{Rule, Size};
 
 use super::error::excerpt;
 use super::limits::MAX_BYTES;
 use super::text::{Text, find_body};
 use super::{Record, RecordError, Result, malformed};
 use super::{bdt, ccgc, diagram, encoding, json, lines, moves, piskvork, playok, renlib, sgf, xml, yixin};
+use fivefold_rules::{Rule, Size};
 
 /// Of the formats that have one of their own.
 pub const EXTENSIONS: [&str; 8] = ["bdt", "lib", "pos", "psq", "rec", "rif", "sav", "sgf"];

@@ -1,9 +1,8 @@
 //! From a line of nodes to a game.
 
-use fivefold_rules::{Board, Color, Foul, Game, GameError, Move, Outcome, Rule};
-
 use super::limits::MAX_TURNS;
 use super::{Node, RecordError, Result, malformed};
+use fivefold_rules::{Board, Color, Foul, Game, GameError, Move, Outcome, Rule};
 
 /// Whether a foul among the moves ends the game. A puzzle lists its stones in any order, so some look like fouls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

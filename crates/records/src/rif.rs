@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use fivefold_rules::{Color, Rule};
-
 use super::info::parse_rule;
 use super::limits::{MAX_BYTES, MAX_TABLE_ROWS};
 use super::property::{OFFERS, RULE, SWAPS};
 use super::xml::Fields;
 use super::{GameResult, Info, NodeId, Record, RecordError, Result, lines, moves};
+use fivefold_rules::{Color, Rule};
 
 #[derive(Default)]
 pub struct Tables {

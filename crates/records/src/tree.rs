@@ -5,10 +5,9 @@ use std::collections::TryReserveError;
 use std::iter::successors;
 use std::num::NonZeroU32;
 
-use fivefold_rules::{Color, Move};
-
 use super::limits::{MAX_BYTES, MAX_NODES, MAX_VALUES, ensure_value_fits};
 use super::{RecordError, Result};
+use fivefold_rules::{Color, Move};
 
 /// Names a node of one [`Record`](super::Record), and stays valid while that record is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

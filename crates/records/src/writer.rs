@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
-use fivefold_rules::{Color, Move, Rule, Size};
-
 use super::property::{self, COMMENT, HOTSPOT, LABEL, MOVE_TIME, NODE_NAME, RESULT, RULE, TO_MOVE};
 use super::{GameResult, Info, Node, Record, RecordError, Result, moves, piskvork, renlib, sgf};
+use fivefold_rules::{Color, Move, Rule, Size};
 
 /// How many names of lost properties a warning lists.
 const MAX_NAMES: usize = 12;

@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader, Read, Take};
 
 use encoding_rs::Encoding;
-use fivefold_rules::Rule;
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -13,6 +12,7 @@ use super::error::excerpt;
 use super::limits::MAX_ELEMENT_BYTES;
 use super::rif::Tables;
 use super::{Record, RecordError, Result, malformed};
+use fivefold_rules::Rule;
 
 /// The format needs four levels.
 const MAX_DEPTH: usize = 32;

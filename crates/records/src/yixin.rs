@@ -1,9 +1,8 @@
 //! Yixin-Board's `.sav` and the `.pos` that it shares with `RenLib`. Both count rows from the top.
 
-use fivefold_rules::{Move, Point, Size};
-
 use super::error::excerpt;
 use super::{Reader, Record, Result, encoding, lines, malformed};
+use fivefold_rules::{Move, Point, Size};
 
 const POS_SIDE: u8 = 15;
 const POS_PASS: u8 = 0xF0;

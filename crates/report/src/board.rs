@@ -1,9 +1,9 @@
 //! The stones of a game, as the pages draw them.
 
-use fivefold_rules::{Game, Move, Outcome, Point};
 use serde::Serialize;
 
 use super::json::color_name;
+use fivefold_rules::{Game, Move, Outcome, Point};
 
 #[derive(Serialize)]
 pub struct Json {

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use fivefold_book::{Book, Entry};
-use fivefold_engine::Score;
-use fivefold_rules::Game;
 use serde::Serialize;
 
 use super::json::win_rate;
 use super::plain;
+use fivefold_book::{Book, Entry};
+use fivefold_engine::Score;
+use fivefold_rules::Game;
 
 /// The start of a move's comment stands on its line.
 const COMMENT_CHARS: usize = 50;

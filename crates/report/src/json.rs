@@ -2,32 +2,21 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
+use super::diagram;
 use fivefold_engine::{self as engine, Optimality, PointWeight, Remark, Score, Verdict};
 use fivefold_records as record;
 use fivefold_records::proof::Proof;
 use fivefold_rules::opening::OpeningName;
 use fivefold_rules::{Color, Foul, Game, Outcome, Point};
-use serde::Serialize;
 
-use super::diagram;
-
-/// One line of output: the name of an input, then the keys of its answer or of a [`Failure`].
+/// One line of output: the name of an input, then the keys of its answer, or else `error` or `comment`.
 #[derive(Serialize)]
 pub struct Reply<'a, T> {
     pub input: &'a str,
     #[serde(flatten)]
     pub answer: T,
-}
-
-#[derive(Serialize)]
-pub struct Failure {
-    pub error: String,
-}
-
-/// The reply to a line that holds only a comment.
-#[derive(Serialize)]
-pub struct Comment<'a> {
-    pub comment: &'a str,
 }
 
 #[derive(Serialize)]
@@ -250,7 +239,7 @@ impl Solution {
     }
 }
 
-/// Of a proof that holds; a flawed one is a [`Failure`].
+/// Of a proof that holds; a flawed one is an `error`.
 #[derive(Serialize)]
 pub struct Verification {
     valid: bool,

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use fivefold_engine::{Advice, Score};
-use fivefold_rules::opening::{Choice, Opening, OpeningName, Seat, Step};
 use serde::Serialize;
 
 use super::diagram;
 use super::json::{color_name, win_rate};
+use fivefold_engine::{Advice, Score};
+use fivefold_rules::opening::{Choice, Opening, OpeningName, Seat, Step};
 
 #[derive(Serialize)]
 pub struct Json {

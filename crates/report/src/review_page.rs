@@ -1,9 +1,9 @@
 //! A review as one page of HTML.
 
-use fivefold_rules::Game;
 use serde_json::json;
 
 use super::{board, json, page};
+use fivefold_rules::Game;
 
 const PAGE: &str = include_str!("../../../web/review.html");
 const STYLE: &str =

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::ops::Not;
 use std::str::FromStr;
 
@@ -12,7 +11,7 @@ use super::GameError;
 /// assert_eq!("black".parse(), Ok(Color::Black));
 /// assert_eq!((!Color::Black).to_string(), "White");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Color {
     /// Moves first.
     Black,
@@ -38,15 +37,6 @@ impl Not for Color {
             Self::Black => Self::White,
             Self::White => Self::Black,
         }
-    }
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Black => "Black",
-            Self::White => "White",
-        })
     }
 }
 

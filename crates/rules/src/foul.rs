@@ -1,29 +1,20 @@
 //! Renju's forbidden moves, as Gomocup's judge has them.
 
-use std::fmt;
-
 use super::board::{DIRECTIONS, Direction};
 use super::{Board, Color, Point};
 
 /// Why renju forbids Black a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Foul {
     /// Six or more in a row.
+    #[strum(to_string = "an overline")]
     Overline,
     /// Two fours at once, on one line or on two.
+    #[strum(to_string = "a double four")]
     DoubleFour,
     /// Two threes at once, each of which can legally become a straight four.
+    #[strum(to_string = "a double three")]
     DoubleThree,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Overline => "an overline",
-            Self::DoubleFour => "a double four",
-            Self::DoubleThree => "a double three",
-        })
-    }
 }
 
 impl Board {

@@ -9,6 +9,11 @@ pub fn points(text: &str) -> Vec<Point> {
     parse_moves(text).unwrap()
 }
 
+/// Those moves on the 15x15 board.
+pub fn played(rule: Rule, moves: &str) -> Game {
+    Game::from_moves(rule, Size::default(), &points(moves)).unwrap()
+}
+
 /// A composed position on the 15x15 board.
 pub fn composed(rule: Rule, black: &str, white: &str, to_move: Color) -> Game {
     let of = |text, color| points(text).into_iter().map(move |point| (point, color));

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::testing::{composed, lively_game, points, seeded};
+use super::testing::{composed, lively_game, played, points, seeded};
 use super::*;
 
 fn wins(rule: Rule, mover: Color, own: &str, other: &str, point: &str) -> bool {
@@ -109,7 +109,7 @@ fn text_forms_are_read_or_refused() {
 
 #[test]
 fn a_pass_hands_over_the_turn_and_two_in_a_row_draw() {
-    let mut game = Game::from_moves(Rule::Renju, Size::default(), &points("h8")).unwrap();
+    let mut game = played(Rule::Renju, "h8");
     game.pass().unwrap();
     game.play("i9".parse().unwrap()).unwrap();
     assert_eq!(game.stone("i9".parse().unwrap()), Some(Color::Black));

@@ -1,13 +1,13 @@
 //! The board on the screen: where each intersection lies, and how it looks.
 
-use fivefold_engine::point_weights;
-use fivefold_report::diagram;
-use fivefold_rules::{Color, Game, Outcome, Point, Size};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Color as TermColor, Modifier, Style};
 
 use super::session::Session;
+use fivefold_engine::point_weights;
+use fivefold_report::diagram;
+use fivefold_rules::{Color, Game, Outcome, Point, Size};
 
 const WOOD: TermColor = TermColor::Indexed(179);
 const GRID: TermColor = TermColor::Indexed(94);

@@ -3,13 +3,13 @@
 use std::io::{BufRead, Read, Write};
 
 use anyhow::Result;
-use fivefold_records::decode;
-use fivefold_report::diagram;
-use fivefold_rules::Game;
 
 use super::action::Action;
 use super::jobs::{JobRunner, Purpose};
 use super::session::Session;
+use fivefold_records::decode;
+use fivefold_report::diagram;
+use fivefold_rules::Game;
 
 const MAX_LINE_BYTES: u64 = 4096;
 

@@ -1,12 +1,12 @@
 //! The session while an opening rule leads the game.
 
 use anyhow::Result;
+
+use super::session::Session;
 use fivefold_engine::Advice;
 use fivefold_report::opening::words;
 use fivefold_rules::opening::{Choice, Opening, Step};
 use fivefold_rules::{Point, format_moves};
-
-use super::session::Session;
 
 impl Session {
     /// Those that have not been settled yet.
@@ -55,12 +55,11 @@ impl Session {
 mod tests {
     use std::time::Duration;
 
-    use fivefold_rules::opening::OpeningRule;
-    use fivefold_rules::opening::testing::start;
-
     use super::super::{JobRunner, Player, line_mode};
     use super::*;
     use crate::action::Action;
+    use fivefold_rules::opening::OpeningRule;
+    use fivefold_rules::opening::testing::start;
 
     fn session(rule: OpeningRule, players: [Player; 2]) -> Session {
         Session::new(start(rule).into(), players, 3)

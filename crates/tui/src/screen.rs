@@ -1,7 +1,5 @@
 //! The whole screen: the board, a panel with buttons beside it, and a line for messages below.
 
-use fivefold_report::opening;
-use fivefold_rules::{Color, Point, Size};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
@@ -10,6 +8,8 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 use super::action::{Action, CONTROLS, Control};
 use super::board_view::BoardView;
 use super::session::{Player, Session};
+use fivefold_report::opening;
+use fivefold_rules::{Color, Point, Size};
 
 const BUTTON_WIDTH: u16 = 14;
 const PANEL_WIDTH: u16 = 2 * BUTTON_WIDTH + 1;

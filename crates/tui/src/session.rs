@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+
+use super::action::Action;
+use super::jobs::{Job, Purpose};
 use fivefold_engine::{Decision, Engine, Score};
 use fivefold_files::{Kind, Outputs};
 use fivefold_records::{Format, Info, Record};
 use fivefold_report::diagram;
 use fivefold_rules::opening::Choice;
 use fivefold_rules::{Color, Game, LiveGame, Point, format_moves};
-
-use super::action::Action;
-use super::jobs::{Job, Purpose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Player {

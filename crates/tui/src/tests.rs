@@ -1,7 +1,5 @@
 use std::time::Duration;
 
-use fivefold_rules::testing::points;
-use fivefold_rules::{Game, Rule, Size, format_moves};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -12,6 +10,8 @@ use ratatui::style::Color as TermColor;
 use super::jobs::{Job, JobRunner, Purpose};
 use super::screen::{self, Focus};
 use super::session::{Player, Session};
+use fivefold_rules::testing::points;
+use fivefold_rules::{Game, Rule, Size, format_moves};
 
 const HUMANS: [Player; 2] = [Player::Human; 2];
 

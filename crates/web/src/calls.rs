@@ -1,16 +1,16 @@
 //! The requests that need no search.
 
 use anyhow::{Result, bail};
-use fivefold_core::eval::nnue::embedded;
-use fivefold_engine::Engine;
-use fivefold_rules::opening::OpeningRule;
-use fivefold_rules::{Rule, Size};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Extras;
 use super::message::{self, Request, Text, result};
 use super::{files, link, opening, position, solving};
+use fivefold_core::eval::nnue::embedded;
+use fivefold_engine::Engine;
+use fivefold_rules::opening::OpeningRule;
+use fivefold_rules::{Rule, Size};
 
 pub fn answer(message: &[u8], extras: &Extras) -> Vec<u8> {
     message::or_error(dispatch(Request::new(message), extras))

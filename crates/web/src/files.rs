@@ -3,8 +3,6 @@
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Context, Result, bail};
-use fivefold_records::{Format, Node, Reader, Record, RecordError};
-use fivefold_rules::{Rule, Size, Symmetry, format_moves};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -12,6 +10,8 @@ use super::Extras;
 use super::flat::{FlatRecord, Opened};
 use super::message::{self, Request, Text};
 use super::position::{FOULS, title};
+use fivefold_records::{Format, Node, Reader, Record, RecordError};
+use fivefold_rules::{Rule, Size, Symmetry, format_moves};
 
 const MAX_LISTED_GAMES: usize = 200;
 /// Of a game that has no title.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use fivefold_records::{GameResult, Record};
-use fivefold_rules::{Color, Move, Rule, Size};
 use serde::{Deserialize, Serialize};
 
 use super::message::Text;
+use fivefold_records::{GameResult, Record};
+use fivefold_rules::{Color, Move, Rule, Size};
 
 /// Beyond this a browser would take seconds for each edit.
 const MAX_NODES: usize = 1_000_000;

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use fivefold_records::Record;
-use fivefold_rules::{Color, Game, Move, Rule, Size, format_moves, parse_moves, split_moves};
 use serde::Deserialize;
 
 use super::files;
 use super::flat::Opened;
 use super::message::Request;
+use fivefold_records::Record;
+use fivefold_rules::{Color, Game, Move, Rule, Size, format_moves, parse_moves, split_moves};
 
 const VERSION: &str = "1";
 /// Several times the longest that a game makes.

@@ -1,16 +1,16 @@
 //! The start of a game to play, and the steps of its opening rule.
 
 use anyhow::Result;
-use fivefold_records::{Info, Record};
-use fivefold_report::opening::seat_name;
-use fivefold_rules::opening::{Choice, Opening, OpeningRule, Seat};
-use fivefold_rules::{Color, Game, LiveGame, Rule, Size};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::flat::FlatRecord;
 use super::message::{Request, Text, texts};
 use super::position::{FOULS, Located};
+use fivefold_records::{Info, Record};
+use fivefold_report::opening::seat_name;
+use fivefold_rules::opening::{Choice, Opening, OpeningRule, Seat};
+use fivefold_rules::{Color, Game, LiveGame, Rule, Size};
 
 #[derive(Deserialize)]
 pub struct Start {

@@ -1,10 +1,6 @@
 //! What the referee says of one position.
 
 use anyhow::{Context, Result, bail};
-use fivefold_records::{Fouls, Info, Node, Record};
-use fivefold_report::{board, book, diagram, opening};
-use fivefold_rules::opening::OpeningName;
-use fivefold_rules::{Color, Game, Move, Point, Rule, Size};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -12,6 +8,10 @@ use super::Extras;
 use super::flat::FlatRecord;
 use super::link;
 use super::message::{Request, Text};
+use fivefold_records::{Fouls, Info, Node, Record};
+use fivefold_report::{board, book, diagram, opening};
+use fivefold_rules::opening::OpeningName;
+use fivefold_rules::{Color, Game, Move, Point, Rule, Size};
 
 /// As in a puzzle's list of stones, a foul that was played on from stands.
 pub const FOULS: Fouls = Fouls::StandUnlessLast;

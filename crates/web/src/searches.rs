@@ -3,11 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use fivefold_core::clock::Instant;
-use fivefold_engine::bench;
-use fivefold_engine::{Analysis, AnalysisOptions, Engine, Limits, Observer, ReviewedMove};
-use fivefold_report::json;
-use fivefold_rules::{Color, Game, LiveGame};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,6 +11,11 @@ use super::opening::Start;
 use super::position::{FOULS, Located, game_of};
 use super::solving;
 use super::{Extras, Listener};
+use fivefold_core::clock::Instant;
+use fivefold_engine::bench;
+use fivefold_engine::{Analysis, AnalysisOptions, Engine, Limits, Observer, ReviewedMove};
+use fivefold_report::json;
+use fivefold_rules::{Color, Game, LiveGame};
 
 /// The first depths come faster than anyone reads.
 const REPORT_INTERVAL: Duration = Duration::from_millis(60);

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use fivefold_engine::{Defences, Engine, Observer, SolveOptions};
-use fivefold_records::proof::{Next, Proof};
-use fivefold_report::json;
-use fivefold_rules::{Game, Move};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Listener;
 use super::message::{self, Request, Text, texts};
 use super::position::game_of;
+use fivefold_engine::{Defences, Engine, Observer, SolveOptions};
+use fivefold_records::proof::{Next, Proof};
+use fivefold_report::json;
+use fivefold_rules::{Game, Move};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]

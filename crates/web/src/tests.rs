@@ -1,15 +1,15 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use fivefold_engine::{Engine, SolveOptions};
-use fivefold_records::proof::{Next, Proof};
-use fivefold_records::{Format, Reader, Record};
-use fivefold_rules::{Game, Rule, Size, parse_moves};
 use serde_json::{Value, json};
 
 use super::message::Request;
 use super::{Extras, Listener};
 use super::{calls, searches};
+use fivefold_engine::{Engine, SolveOptions};
+use fivefold_records::proof::{Next, Proof};
+use fivefold_records::{Format, Reader, Record};
+use fivefold_rules::{Game, Rule, Size, parse_moves};
 
 /// The reply, and the file after it.
 fn exchange(request: &Value, file: &[u8]) -> (Value, Vec<u8>) {

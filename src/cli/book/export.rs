@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use fivefold_files::{Kind, Outputs};
-use fivefold_records::Format;
 
 use super::{Place, note_other_board};
 use crate::messages::warn;
 use crate::options::spinner;
 use crate::sources;
+use fivefold_files::{Kind, Outputs};
+use fivefold_records::Format;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use fivefold_book::{BookFile, Grower, SAVE_INTERVAL};
-use fivefold_files as files;
-use fivefold_report::book;
-use fivefold_rules::format_moves;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Place;
 use crate::options::{EngineOptions, SearchOptions, count};
+use fivefold_book::{BookFile, Grower, SAVE_INTERVAL};
+use fivefold_files as files;
+use fivefold_report::book;
+use fivefold_rules::format_moves;
 
 #[derive(clap::Args)]
 #[command(

@@ -3,13 +3,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use fivefold_book::{BookFile, SAVE_INTERVAL, SharedBook};
-use fivefold_records::Record;
 
 use crate::batch::Reported;
 use crate::messages::{self, note, warn};
 use crate::options::spinner;
 use crate::sources::Setting;
+use fivefold_book::{BookFile, SAVE_INTERVAL, SharedBook};
+use fivefold_records::Record;
 
 #[derive(clap::Args)]
 #[command(

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
-use fivefold_book::BookFile;
 
 use crate::messages::warn;
 use crate::options::spinner;
 use crate::sources::parse_encoding;
+use fivefold_book::BookFile;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
-use fivefold_book::{Book, BookFile};
-use fivefold_records::Fouls;
-use fivefold_rules::Game;
 
 use super::messages::note;
 use super::sources::Setting;
+use fivefold_book::{Book, BookFile};
+use fivefold_records::Fouls;
+use fivefold_rules::Game;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

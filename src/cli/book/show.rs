@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fivefold_report::{book, diagram};
 
 use super::{Place, note_other_board};
 use crate::batch::{Answer, Format};
+use fivefold_report::{book, diagram};
 
 #[derive(clap::Args)]
 pub struct Args {

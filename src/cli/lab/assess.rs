@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use fivefold_lab::assess::{self, Assessment};
-use fivefold_lab::games;
 
 use crate::options::EngineOptions;
+use fivefold_lab::assess::{self, Assessment};
+use fivefold_lab::games;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,9 +1,9 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fivefold_engine::bench;
 
 use crate::options::EngineOptions;
+use fivefold_engine::bench;
 
 #[derive(clap::Args)]
 pub struct Args {

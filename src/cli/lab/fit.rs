@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+
 use fivefold_core::eval::weights::Weights;
 use fivefold_files::{self as files, Kind, Outputs};
 use fivefold_lab::{fit, games};

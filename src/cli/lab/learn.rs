@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fivefold_lab::learn::{self, Plan, Row};
-use fivefold_rules::Rule;
 
 use crate::options::{RunOptions, count};
+use fivefold_lab::learn::{self, Plan, Row};
+use fivefold_rules::Rule;
 
 #[derive(clap::Args)]
 pub struct Args {

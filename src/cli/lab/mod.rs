@@ -13,6 +13,9 @@ mod tune;
 
 use std::io::Write;
 
+use crate::options::{BoardOptions, EngineOptions, RunOptions};
+use fivefold_lab::Plan;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Search a fixed set of positions; print nodes, nodes/s and a signature
@@ -54,7 +57,24 @@ impl Command {
     }
 }
 
+/// The options of every command that plays the engine against itself.
+#[derive(clap::Args)]
+struct PlayOptions {
+    #[command(flatten)]
+    board: BoardOptions,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl PlayOptions {
+    fn plan(&self, count: u64, nodes: u64) -> Plan {
+        let BoardOptions { rule, size } = self.board;
+        Plan { rule, size, nodes, count, seed: self.run.seed, jobs: self.run.jobs() }
+    }
+}
+
 fn warn(warning: &str) {
-    // Losing a warning is better than losing the run.
-    let _ = writeln!(std::io::stderr(), "warning: {warning}");
+    fivefold_program::print_message(&format!("warning: {warning}"));
 }

@@ -3,11 +3,11 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
+
+use crate::options::{BoardOptions, RunOptions, count};
 use fivefold_arena::openings::{Balance, seeded};
 use fivefold_arena::workers;
 use fivefold_rules::format_moves;
-
-use crate::options::{BoardOptions, RunOptions, count};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+
+use crate::options::{EngineOptions, RunOptions};
 use fivefold_files::{Kind, Outputs};
 use fivefold_lab::games;
 use fivefold_lab::playouts::{self, Plan};
-
-use crate::options::{EngineOptions, RunOptions};
 
 #[derive(clap::Args)]
 pub struct Args {

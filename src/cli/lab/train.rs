@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+
 use fivefold_core::eval::nnue::Network;
 use fivefold_core::eval::weights::Weights;
 use fivefold_files::{self as files, Kind, Outputs};

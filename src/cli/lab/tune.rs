@@ -2,16 +2,14 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
+
+use crate::options::count;
 use fivefold_core::search::Params;
 use fivefold_engine::Limits;
-use fivefold_lab::tune::{self, Plan};
-
-use crate::options::{BoardOptions, EngineOptions, RunOptions, count};
+use fivefold_lab::tune;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    board: BoardOptions,
     /// Pairs of games to play
     #[arg(long, default_value_t = 5000, value_parser = count())]
     pairs: u64,
@@ -22,9 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "MS", conflicts_with = "nodes")]
     turn_ms: Option<u64>,
     #[command(flatten)]
-    run: RunOptions,
-    #[command(flatten)]
-    engine: EngineOptions,
+    play: super::PlayOptions,
 }
 
 impl Args {
@@ -33,9 +29,10 @@ impl Args {
             Some(ms) => Limits::new().move_time(Duration::from_millis(ms)),
             None => Limits::new().nodes(self.nodes).reuse_table(),
         };
-        let BoardOptions { rule, size } = self.board;
-        let plan = Plan { rule, size, limits, pairs: self.pairs, seed: self.run.seed, jobs: self.run.jobs() };
-        for (tunable, value) in Params::TUNABLES.iter().zip(tune::run(&plan, self.engine.factory()?)?) {
+        let plan = self.play.plan(self.pairs, self.nodes);
+        for (tunable, value) in
+            Params::TUNABLES.iter().zip(tune::run(&plan, &limits, self.play.engine.factory()?)?)
+        {
             writeln!(out, "{} {value}", tunable.name)?;
         }
         Ok(())

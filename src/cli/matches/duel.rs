@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fivefold_arena::results::Total;
-use fivefold_arena::{MatchPlan, Summary};
-use fivefold_files::Outputs;
 
 use super::entries::Entry;
 use super::options::Options;
 use super::play::{ensure_finished, sprt_verdict, warn_of_repeats};
 use crate::batch::write_json;
+use fivefold_arena::results::Total;
+use fivefold_arena::{MatchPlan, Summary};
+use fivefold_files::Outputs;
 
 #[derive(clap::Args)]
 #[command(

@@ -5,18 +5,18 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use fivefold_arena::Summary;
-use fivefold_arena::results::{self, PairResult};
-use fivefold_arena::standings::{Standings, TooManyEngines};
-use fivefold_files::{self as files, Outputs};
-use fivefold_records::Reader;
-use fivefold_report::plain;
 
 use super::options::Gate;
 use super::play::warn_of_repeats;
 use super::standings::StandingsOptions;
 use crate::batch::write_json;
 use crate::messages::warn;
+use fivefold_arena::Summary;
+use fivefold_arena::results::{self, PairResult};
+use fivefold_arena::standings::{Standings, TooManyEngines};
+use fivefold_files::{self as files, Outputs};
+use fivefold_records::Reader;
+use fivefold_report::plain;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use fivefold_arena::{EngineConfig, command};
-use fivefold_files as files;
 use serde::Deserialize;
 
 use super::options::MAX_MS;
+use fivefold_arena::{EngineConfig, command};
+use fivefold_files as files;
 
 const USUAL_TURN_MS: u64 = 1000;
 const USUAL_MATCH_MS: u64 = 4000;

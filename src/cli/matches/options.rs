@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+
+use super::entries::Entry;
+use crate::options::{RunOptions, count};
+use crate::progress::catch_interrupt;
 use fivefold_arena::stats::Sprt;
 use fivefold_arena::{
     Adjudication, Conditions, EngineConfig, Host, MatchPlan, Threshold, opening_steps, openings,
 };
 use fivefold_rules::opening::{Opening, OpeningRule};
 use fivefold_rules::{Rule, Size};
-
-use super::entries::Entry;
-use crate::options::{RunOptions, count};
-use crate::progress::catch_interrupt;
 
 pub const MAX_MS: u64 = u32::MAX as u64;
 const MAX_GAMES: u64 = 10_000_000;

@@ -6,16 +6,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use super::options::Options;
+use crate::messages::{note, warn};
 use fivefold_arena::results::{self, PairResult, Total};
 use fivefold_arena::stats::Sprt;
 use fivefold_arena::{self as arena, Archive, Log, MatchPlan, Pair};
 use fivefold_files::{Kind, Outputs};
 use fivefold_report::plain;
 use fivefold_rules::Color;
-use indicatif::ProgressBar;
-
-use super::options::Options;
-use crate::messages::{note, warn};
 
 impl Options {
     /// `count` is shown each result, an earlier run's too. For a new one it also gets the progress bar, and the

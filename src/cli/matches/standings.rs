@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use fivefold_arena::standings::{Anchor, Table, formats};
-use fivefold_files::{Kind, Output, Outputs};
 
 use crate::batch::write_json;
+use fivefold_arena::standings::{Anchor, Table, formats};
+use fivefold_files::{Kind, Output, Outputs};
 
 #[derive(clap::Args)]
 pub struct StandingsOptions {

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use fivefold_arena::results::Total;
-use fivefold_arena::standings::{MAX_ENGINES, Standings, TooManyEngines, formats};
-use fivefold_files::Outputs;
-use fivefold_report::plain;
 
 use super::entries::{Entry, is_entry_file};
 use super::options::Options;
 use super::play::{ensure_finished, sprt_verdict, warn_of_repeats};
 use super::standings::StandingsOptions;
 use crate::messages::note;
+use fivefold_arena::results::Total;
+use fivefold_arena::standings::{MAX_ENGINES, Standings, TooManyEngines, formats};
+use fivefold_files::Outputs;
+use fivefold_report::plain;
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit given, each engine has 4000 ms a game and 1000 ms a move.

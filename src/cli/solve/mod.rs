@@ -8,17 +8,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use fivefold_engine::{Defences, Engine, Observer, Solution, SolveOptions, Verdict, typical_nodes};
-use fivefold_files::{Kind, Output, Outputs};
-use fivefold_records::Fouls;
-use fivefold_report::json::{self, ProofFile, Solved};
-use fivefold_rules::{Game, Point};
 use indicatif::ProgressBar;
 
 use super::batch::{Answer, Format};
 use super::input::Inputs;
 use super::options::{EngineOptions, parse_time, spinner};
 use super::verify::verify_showing;
+use fivefold_engine::{Defences, Engine, Observer, Solution, SolveOptions, Verdict, typical_nodes};
+use fivefold_files::{Kind, Output, Outputs};
+use fivefold_records::Fouls;
+use fivefold_report::json::{self, ProofFile, Solved};
+use fivefold_rules::{Game, Point};
 use interrupt::Interrupt;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);

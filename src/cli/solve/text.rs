@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
+use super::Args;
 use fivefold_engine::{Defences, MoveList, Optimality, ShortestWin, Solution, Verdict};
 use fivefold_rules::{Color, Point, format_moves};
-
-use super::Args;
 
 /// More undecided first moves than this are counted, since nearly every quiet move is one.
 const MAX_NAMED: usize = 30;

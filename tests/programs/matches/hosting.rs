@@ -7,7 +7,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::common::{BRAIN, TOOL, matches, piped, run, spawn, tool, tool_error};
+use crate::common::{BRAIN, TOOL, assert_matches, matches, piped, run, spawn, tool, tool_error};
 
 /// Fills the top row from the left, or with `y` set another.
 const PLAY: &str = r#"x=$((x + 1)); echo "$x,${y:-0}""#;
@@ -40,8 +40,8 @@ impl Table {
     /// For two short games against the real engine.
     fn arguments(&self, engine: &str, more: &[&str]) -> Vec<String> {
         let openings = self.path("openings");
-        let usual = ["match", engine, BRAIN, "--nodes", "20", "--draw-at", "8", "--openings", &openings];
-        let games: &[&str] = if more.contains(&"--games") { &[] } else { &["--games", "2"] };
+        let usual = ["match", engine, BRAIN, "--nodes 20 --draw-at 8 --openings", &openings];
+        let games: &[&str] = if more.contains(&"--games") { &[] } else { &["--games 2"] };
         [&usual[..], games, more].concat().into_iter().map(str::to_owned).collect()
     }
 
@@ -54,8 +54,8 @@ impl Table {
 fn an_engine_that_drops_lines_after_its_move_finishes() {
     let table = Table::new();
     let deaf = table.engine("deaf", &format!("{ABOUT};; DONE|TURN*) {PLAY}; read -r lost; read -r lost"));
-    let report = table.play(&deaf, &["--turn-ms", "5000"], tool);
-    assert!(matches("freestyle 15x15: +0 =2 -0, …forfeits 0 and 0\n", &report), "{report}");
+    let report = table.play(&deaf, &["--turn-ms 5000"], tool);
+    assert_matches("freestyle 15x15: +0 =2 -0, …forfeits 0 and 0\n", &report);
 }
 
 #[test]
@@ -75,22 +75,18 @@ fn a_refused_rule_or_setting_stops_the_match() {
     let refusals =
         [format!("{ABOUT};; {at_once}"), at_once.to_owned(), "DONE) echo ERROR Unknown rule id".to_owned()];
     for cases in refusals {
-        let error = table.play(
-            &table.engine("picky", &cases),
-            &["--rule", "caro", "--results", &results],
-            tool_error,
-        );
+        let error =
+            table.play(&table.engine("picky", &cases), &["--rule caro --results", &results], tool_error);
         assert_eq!(
             error,
             "error: the first engine: it refuses the rule or a setting: \"ERROR Unknown rule id\"\n"
         );
     }
     assert_eq!(fs::read(results).unwrap(), b"");
-    for opening in [&[][..], &["--opening-rule", "swap2"]] {
-        let arguments =
-            ["match", BRAIN, BRAIN, "--games", "2", "--nodes", "20", "--second-info", "level=abc"];
+    for opening in [&[][..], &["--opening-rule swap2"]] {
+        let arguments = ["match", BRAIN, BRAIN, "--games 2 --nodes 20 --second-info level=abc"];
         let error = tool_error(&[&arguments[..], opening].concat());
-        assert!(matches("error: the second engine: …level…'abc'…", &error), "{error}");
+        assert_matches("error: the second engine: …level…'abc'…", &error);
     }
 }
 
@@ -110,7 +106,7 @@ fn a_changed_program_or_file_is_another_engine() {
     assert_eq!([resumes(), resumes()], [false, true]);
     table.engine("engine", &format!("{ABOUT};; DONE) exit"));
     assert!(
-        table.play(&command, &["--results", &results, "--need", "50"], tool_error).contains("less than 50%")
+        table.play(&command, &["--results", &results, "--need 50"], tool_error).contains("less than 50%")
     );
     assert_eq!(tool(&["elo", &results]).matches("build ").count(), 2 * 3);
 }
@@ -119,7 +115,7 @@ fn a_changed_program_or_file_is_another_engine() {
 fn a_garbled_move_is_quoted_with_a_clock_or_without() {
     let table = Table::new();
     let engine = table.engine("garbler", "DONE) echo 4 0");
-    for clock in [&[][..], &["--turn-ms", "50000"]] {
+    for clock in [&[][..], &["--turn-ms 50000"]] {
         let report = table.play(&engine, clock, tool);
         assert_eq!(report.matches("the first engine forfeits: it answered \"4 0\", not x,y\n").count(), 2);
     }
@@ -148,7 +144,7 @@ fn babbling_is_no_fault_until_time_runs_out() {
     let talker = table.engine("talker", &format!("DONE|TURN*) seq 300; echo 4 0; seq 9000 >&2; {PLAY}"));
     assert!(table.play(&talker, &[], tool).ends_with("forfeits 0 and 0\n"));
     let endless = table.engine("endless", "DONE) exec yes thinking");
-    let report = table.play(&endless, &["--turn-ms", "0,50000", "--grace-ms", "1000"], tool);
+    let report = table.play(&endless, &["--turn-ms 0,50000 --grace-ms 1000"], tool);
     assert_eq!(report.matches("first engine forfeits: no move in 1000 ms, after \"thinking\"\n").count(), 2);
 }
 
@@ -179,7 +175,7 @@ fn an_interrupt_prints_the_score_and_keeps_no_unfinished_pair() {
     // It forfeits one pair, and then never answers.
     let engine = table.engine("quitter", "DONE) echo >> games; [ $(wc -l < games) -gt 2 ] || exit");
     let mut child =
-        table.play(&engine, &["--games", "6", "--results", &results], |arguments| spawn(TOOL, arguments));
+        table.play(&engine, &["--games 6 --results", &results], |arguments| spawn(TOOL, arguments));
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     lines.find(|line| line.starts_with("game 2")).unwrap();
     assert!(
@@ -203,9 +199,8 @@ fn swap2_is_played_with_and_without_the_owners() {
         format!("{start}; y=0;; [0-9]*,*,[12]) n=${{n:+1}};; [0-9]*) echo ERROR No colour;; {replies}");
     let bare = format!("{start}; y=2;; [0-9]*,*,*) [ -z $n ] || exit;; [0-9]*) n=1;; {replies}");
     let [owners, bare] = [table.engine("owners", &owners), table.engine("bare", &bare)];
-    let report =
-        tool(&["match", &owners, &bare, "--opening-rule", "swap2", "--games", "2", "--draw-at", "7"]);
-    assert!(matches("standard 15x15: +0 =2 -0, …forfeits 0 and 0\n", &report), "{report}");
+    let report = tool(&["match", &owners, &bare, "--opening-rule swap2 --games 2 --draw-at 7"]);
+    assert_matches("standard 15x15: +0 =2 -0, …forfeits 0 and 0\n", &report);
 
     let reply = |stones: &str| {
         let output = piped(&format!("START 15\nINFO max_node 200\nSWAP2BOARD\n{stones}\nDONE\n"));

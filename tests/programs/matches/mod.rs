@@ -9,18 +9,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{BRAIN, TOOL, matches, run, tool, tool_error};
-
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().to_owned()
-}
-
-/// The output and the messages of a run that must succeed.
-fn warned(arguments: &[&str]) -> (String, String) {
-    let output = run(TOOL, arguments, b"");
-    assert!(output.status.success(), "{output:?}");
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
-}
+use crate::common::{BRAIN, assert_matches, assert_refused, path, tool, warned};
 
 #[test]
 fn a_match_saves_its_games_and_its_shards_add_up() {
@@ -29,8 +18,7 @@ fn a_match_saves_its_games_and_its_shards_add_up() {
     fs::write(&openings, "\u{FEFF}# two\r\nE5, f6\r\n\r\nd4e6g4\r\n").unwrap();
     let engine = format!("'{BRAIN}'");
     for seed in ["0", "1"] {
-        let common =
-            ["match", &engine, &engine, "--nodes", "300", "--games", "2", "--size", "9x10", "--rule", "caro"];
+        let common = ["match", &engine, &engine, "--nodes 300 --games 2 --size 9x10 --rule caro"];
         let (report, warnings) = warned(
             &[
                 &common[..],
@@ -39,7 +27,7 @@ fn a_match_saves_its_games_and_its_shards_add_up() {
             .concat(),
         );
         // Equal engines that repeat exactly split every pair.
-        assert!(matches("caro 9x10: …, 50.0%, Elo +0 [-…, +…], forfeits 0 and 0\n", &report), "{report}");
+        assert_matches("caro 9x10: …, 50.0%, Elo +0 [-…, +…], forfeits 0 and 0\n", &report);
         assert!(warnings.contains("1 of 2 games repeat an earlier one"), "{warnings}");
     }
     assert!(
@@ -48,12 +36,12 @@ fn a_match_saves_its_games_and_its_shards_add_up() {
             .starts_with("Piskvorky 9x10, 0:0, 0\n4,4,0\n5,6,0\n7,4,0\n")
     );
     assert!(warned(&["elo", &results]).1.contains("2 of 4 games repeat"));
-    assert!(tool_error(&["elo", &results, "--need", "55"]).contains("less than 55%"));
-    assert!(tool_error(&["elo", &results, &results]).contains("is also in"));
+    assert_refused(&["elo", &results, "--need 55"], "less than 55%");
+    assert_refused(&["elo", &results, &results], "is also in");
     fs::write(&openings, "e5\ne5f6e5\n").unwrap();
-    assert!(
-        tool_error(&["match", &engine, &engine, "--openings", &openings])
-            .contains("openings.txt: line 2: e5 is occupied")
+    assert_refused(
+        &["match", &engine, &engine, "--openings", &openings],
+        "openings.txt: line 2: e5 is occupied",
     );
 }
 
@@ -72,19 +60,7 @@ fn a_bad_engine_forfeits_and_the_match_goes_on() {
             "sh -c 'while read -r word rest; do case $word in START) echo OK;; DONE|TURN) {on_request};; END) exit;; esac; done'"
         );
         let engine = format!("'{BRAIN}'");
-        let report = tool(&[
-            "match",
-            &script,
-            &engine,
-            "--games",
-            "2",
-            "--nodes",
-            "50",
-            "--turn-ms",
-            "100",
-            "--grace-ms",
-            "3000",
-        ]);
+        let report = tool(&["match", &script, &engine, "--games 2 --nodes 50 --turn-ms 100 --grace-ms 3000"]);
         assert_eq!(
             report
                 .lines()
@@ -103,7 +79,7 @@ fn version_2_results_add_up_by_setting() {
     let report = tool(&files);
     let expected = "+4 =1 -1, …: no setting is named\n+0 =0 -2, 0.0%, Elo -inf [-inf, …]: freestyle 15x15, …\n\
         +2 =1 -1, …: renju 15x15, drawn at 200, ./五子 (2000 nodes) against ./old (1000 nodes)\n";
-    assert!(matches(expected, &report), "{report}");
+    assert_matches(expected, &report);
     let lost: Value =
         serde_json::from_str(tool(&[&files[..], &["--json"]].concat()).lines().nth(1).unwrap()).unwrap();
     assert_eq!(
@@ -120,7 +96,7 @@ fn a_rerun_resumes_and_a_cut_line_costs_its_pair_alone() {
     fs::write(&openings, "0,0, 1,-1\n-1,2, 0,0, 1,1\n2,2, -2,-2\n").unwrap();
     let engine = format!("'{BRAIN}'");
     let play = |games, nodes| {
-        let common = ["match", &engine, &engine, "--size", "9", "--json", "--openings", &openings];
+        let common = ["match", &engine, &engine, "--size 9 --json --openings", &openings];
         warned(&[&common[..], &["--results", &results, "--games", games, "--nodes", nodes]].concat())
     };
     let report = play("6", "60,20").0;
@@ -143,8 +119,7 @@ fn openings_come_in_any_form_of_record() {
     let folder = TempDir::new().unwrap();
     let file = path(&folder, "openings");
     let engine = format!("'{BRAIN}'");
-    let arguments =
-        ["match", &engine, &engine, "--nodes", "1", "--draw-at", "3", "--games", "4", "--openings", &file];
+    let arguments = ["match", &engine, &engine, "--nodes 1 --draw-at 3 --games 4 --openings", &file];
     let forms = [
         "0,0, 1,1, 2,0\r\n0,0, 1,1, 2,-1\r\n",
         "(;B[hh];W[ii](;B[jh])(;B[jg]))",
@@ -165,7 +140,7 @@ fn openings_come_in_any_form_of_record() {
         assert_eq!([last_move(1), last_move(3)], ["10,8,0", "10,7,0"], "{form}");
     }
     fs::write(&file, "(;AB[hh][jh]PL[W])").unwrap();
-    assert!(tool_error(&arguments).contains("game 1: these stones do not come from moves in turn"));
+    assert_refused(&arguments, "game 1: these stones do not come from moves in turn");
 }
 
 /// An engine that needs all that Piskvork allows, and logs what it is told.
@@ -196,8 +171,8 @@ fn other_engines_are_hosted_as_piskvork_does() {
     fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
     fs::write(weights, "").unwrap();
     fs::write(&openings, "h8i9").unwrap();
-    let engines = ["match", &format!("'{script}' Cargo.toml"), &format!("'{BRAIN}'"), "--games", "2"];
-    let limits = ["--nodes", "9", "--match-ms", "50000", "--increment-ms", "40000,0", "--draw-at", "6"];
+    let engines = ["match", &format!("'{script}' Cargo.toml"), &format!("'{BRAIN}'"), "--games 2"];
+    let limits = ["--nodes 9 --match-ms 50000 --increment-ms 40000,0 --draw-at 6"];
     let report = tool(&[&engines[..], &limits, &["--openings", &openings]].concat());
     assert!(report.ends_with("forfeits 0 and 0\n"), "{report}");
     let told = fs::read_to_string(log).unwrap();
@@ -214,7 +189,7 @@ fn other_engines_are_hosted_as_piskvork_does() {
 #[test]
 fn an_error_at_start_is_reported_at_once() {
     let refuser = "sh -c 'read -r start; echo ERROR Only 20x20; read -r end'";
-    let report = tool(&["match", refuser, &format!("'{BRAIN}'"), "--games", "2", "--nodes", "1"]);
+    let report = tool(&["match", refuser, &format!("'{BRAIN}'"), "--games 2 --nodes 1"]);
     assert!(report.contains("forfeits: at START: it answered \"ERROR Only 20x20\"\n"), "{report}");
 }
 
@@ -224,7 +199,7 @@ fn the_engines_make_the_openings_under_an_opening_rule() {
     for (opening_rule, rule, title) in [("swap2", "standard", "Swap2"), ("soosorv8", "renju", "Soosorv-8")] {
         let folder = TempDir::new().unwrap();
         let games = path(&folder, "games");
-        let limits = ["--nodes", "1000", "--games", "2", "--draw-at", "9", "--save", &games, "--json"];
+        let limits = ["--nodes 1000 --games 2 --draw-at 9 --save", &games, "--json"];
         let report =
             warned(&[&["match", &engine, &engine, "--opening-rule", opening_rule], &limits[..]].concat());
         let summary: Value = serde_json::from_str(&report.0).unwrap();
@@ -234,7 +209,7 @@ fn the_engines_make_the_openings_under_an_opening_rule() {
         assert!(fs::read_to_string(&game).unwrap().contains(&format!("RU[{title}]")));
         assert!(tool(&["opening", &game, "--json"]).contains("\"step\":null"));
     }
-    assert!(tool_error(&["match", "a", "b", "--opening-rule", "soosorv8", "--size", "8"]).contains("9x9"));
+    assert_refused(&["match", "a", "b", "--opening-rule soosorv8 --size 8"], "9x9");
 }
 
 /// An engine that gives the reply of the first pattern that suits the command and its stones, such as `SWAP2BOARD 3`.
@@ -264,8 +239,7 @@ fn a_swap_moves_the_names_and_the_points_with_the_colours() {
         "stayer",
         &format!("{opener};; *D\\ 5) echo 7,7;; SWAP2BOARD*) echo 5,5 14,14;; {white}"),
     );
-    let report =
-        tool(&["match", &swapper, &stayer, "--opening-rule", "swap2", "--games", "2", "--save", &games]);
+    let report = tool(&["match", &swapper, &stayer, "--opening-rule swap2 --games 2 --save", &games]);
     assert!(report.contains("+2 =0 -0") && report.ends_with("forfeits 0 and 0\n"), "{report}");
     for (number, swaps) in [(1, "SW[+-]"), (2, "SW[R]")] {
         let game = fs::read_to_string(format!("{games}/0-0000{number}.sgf")).unwrap();
@@ -314,7 +288,7 @@ fn a_step_against_the_opening_rule_forfeits() {
     ];
     for (rule, replies, offender, reason) in cases {
         let engine = scripted(&folder, "engine", &replies);
-        let report = tool(&["match", &engine, &engine, "--opening-rule", rule, "--games", "2"]);
+        let report = tool(&["match", &engine, &engine, "--opening-rule", rule, "--games 2"]);
         let expected = format!("game 1: the {offender} engine forfeits: in the opening: {reason}\n");
         assert!(report.starts_with(&expected) && report.contains("+1 =0 -1"), "{report}");
     }

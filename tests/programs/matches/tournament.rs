@@ -5,15 +5,14 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{path, warned};
-use crate::common::{BRAIN, matches, tool, tool_error};
+use crate::common::{BRAIN, assert_matches, matches, path, tool, tool_error, warned};
 
 /// Short games from three openings, with engines of those names.
 fn tournament(folder: &TempDir, names: &[&str], more: &[&str]) -> Vec<String> {
     let openings = path(folder, "openings");
     fs::write(&openings, "e5f6\nd4e6\ne5e6\n").unwrap();
     let engines = names.iter().map(|name| format!("{name}={BRAIN}"));
-    let options = ["--size", "9", "--nodes", "30", "--openings", &openings];
+    let options = ["--size 9 --nodes 30 --openings", &openings];
     let options = options.iter().chain(more).map(ToString::to_string);
     ["tournament".to_owned()].into_iter().chain(engines).chain(options).collect()
 }
@@ -37,7 +36,7 @@ fn column(report: &str, key: &str) -> Value {
 fn an_engine_joins_later_and_no_pair_is_played_again() {
     let folder = TempDir::new().unwrap();
     let results = path(&folder, "results");
-    let options = ["--games", "2", "--json", "--results", &results, "--info", "weak:level=1"];
+    let options = ["--games 2 --json --results", &results, "--info weak:level=1"];
     let (first, _) = played(&tournament(&folder, &["weak", "a", "b"], &options));
     assert_eq!(column(&first, "games"), json!({"weak": 4, "a": 4, "b": 4}));
     assert_eq!(played(&tournament(&folder, &["b", "a", "weak"], &options)).0, first);
@@ -55,19 +54,7 @@ fn a_gauntlet_from_a_file_gives_each_engine_its_own_settings() {
     let engine = |name, more| format!("[[engine]]\r\nname = '{name}'\r\ncommand = '{BRAIN}'\r\n{more}\r\n");
     let text = [engine("五子", "nodes = 77"), engine("tight", "info = { max_memory = 1000000 }")].concat();
     fs::write(&file, format!("\u{FEFF}{text}")).unwrap();
-    let options = [
-        &file,
-        "--gauntlet",
-        "--games",
-        "2",
-        "--json",
-        "--log",
-        &log,
-        "--save",
-        &games,
-        "--anchor",
-        "五子=1500",
-    ];
+    let options = [&file, "--gauntlet --games 2 --json --log", &log, "--save", &games, "--anchor 五子=1500"];
     let report = played(&tournament(&folder, &["hero"], &options)).0;
     assert_eq!(column(&report, "games"), json!({"hero": 4, "五子": 2, "tight": 2}));
     assert_eq!(column(&report, "elo_high")["五子"], 1500.0);
@@ -86,7 +73,7 @@ fn a_gauntlet_from_a_file_gives_each_engine_its_own_settings() {
 
     fs::write(&file, engine("typo", "node = 5")).unwrap();
     let error = refused(&tournament(&folder, &["hero"], &[&file]));
-    assert!(matches("…engines.TOML: line 4: unknown field `node`…", &error), "{error}");
+    assert_matches("…engines.TOML: line 4: unknown field `node`…", &error);
 }
 
 #[test]
@@ -95,11 +82,11 @@ fn mistakes_in_the_arguments_are_named_before_any_game() {
     for (names, more, cause) in [
         (&["a"][..], &[][..], "two engines or more"),
         (&["a", "a"], &[], "two engines are called \"a\""),
-        (&["a", "b"], &["--info", "c:level=1"], "no such engine"),
-        (&["a", "b"], &["--anchor", "c"], "no engine is called \"c\""),
-        (&["a", "b", "c"], &["--turn-ms", "5,6"], "2 numbers for 3 engines"),
+        (&["a", "b"], &["--info c:level=1"], "no such engine"),
+        (&["a", "b"], &["--anchor c"], "no engine is called \"c\""),
+        (&["a", "b", "c"], &["--turn-ms 5,6"], "2 numbers for 3 engines"),
         (&["a", "b"], &["c=./absent"], "cannot start \"./absent\""),
-        (&["a", "b"], &["--info", "b:level=x"], "b: it refuses the rule or a setting"),
+        (&["a", "b"], &["--info b:level=x"], "b: it refuses the rule or a setting"),
     ] {
         let error = refused(&tournament(&folder, names, more));
         assert!(error.contains(cause), "{error}");
@@ -110,8 +97,7 @@ fn mistakes_in_the_arguments_are_named_before_any_game() {
 fn adjudication_and_the_sprt_end_games_and_pairings_early() {
     let folder = TempDir::new().unwrap();
     let results = path(&folder, "results");
-    let options =
-        ["--games", "200", "--adjudicate-draw", "9000,1,0", "--sprt", "100,400", "--results", &results];
+    let options = ["--games 200 --adjudicate-draw 9000,1,0 --sprt 100,400 --results", &results];
     let report = played(&tournament(&folder, &["a", "b", "c"], &options)).0;
     assert_eq!(report.matches(": SPRT failed").count(), 3, "{report}");
     let lines = fs::read_to_string(results).unwrap();
@@ -132,7 +118,7 @@ fn games_in_a_folder_are_rated_and_names_stay_text() {
     fs::write(format!("{games}/nameless.sgf"), "(;RE[B+];B[hh])").unwrap();
     fs::write(format!("{games}/log.txt"), "notes").unwrap();
     let (report, warnings) = warned(&["elo", &games, "--csv", &csv, "--html", &html]);
-    assert!(matches("warning: …nameless.sgf: skipped a game: it does not name both players\n", &warnings));
+    assert_matches("warning: …nameless.sgf: skipped a game: it does not name both players\n", &warnings);
     // With the imagined draw the score is 3 of 4, a lead of 191. The other two never met these.
     let first = r#"freestyle 15x15
    Engine            Elo   95%  Games  Score
@@ -148,10 +134,7 @@ freestyle 15x15
     let squeezed = |text: &str| text.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     assert!(matches(&squeezed(first), &squeezed(&report)), "{report}");
     let csv = fs::read_to_string(csv).unwrap();
-    assert!(
-        matches("rules,rank,name,…\nfreestyle 15x15,1,\"'=1+1, \"\"x\"\"\",95.4,…,,2.5\n…", &csv),
-        "{csv}"
-    );
+    assert_matches("rules,rank,name,…\nfreestyle 15x15,1,\"'=1+1, \"\"x\"\"\",95.4,…,,2.5\n…", &csv);
     assert_eq!(fs::read_to_string(html).unwrap().matches("</script>").count(), 2);
 }
 

@@ -1,13 +1,13 @@
 //! Tables as text, as CSV and as a page. Their JSON is the tables themselves.
 
 use anyhow::Result;
-use fivefold_report::{page, plain};
-use fivefold_rules::Size;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::Table;
 use super::table::{Outcomes, Standing};
+use fivefold_report::{page, plain};
+use fivefold_rules::Size;
 
 /// A row for each engine.
 pub fn ratings(table: &Table) -> String {

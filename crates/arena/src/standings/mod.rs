@@ -7,11 +7,11 @@ mod table;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use fivefold_records::{GameResult, Info, Node, Record};
-use fivefold_rules::Color;
 
 use super::results::{PairResult, Rules};
 use super::{Adjudication, EngineConfig};
+use fivefold_records::{GameResult, Info, Node, Record};
+use fivefold_rules::Color;
 use ratings::Encounter;
 pub use table::{Anchor, Table};
 

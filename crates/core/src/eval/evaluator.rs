@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use fivefold_rules::{Rule, Size};
-
 use super::nnue::{Network, NetworkEvaluator, features};
 use super::patterns::PatternEvaluator;
 use super::weights::Weights;
 use super::{RatedMove, StaticEval};
 use crate::simd::Simd;
 use crate::threat::{Position, RuleKind};
+use fivefold_rules::{Rule, Size};
 
 /// Where an engine's weights come from.
 #[derive(Clone, Default)]

@@ -1,11 +1,10 @@
 //! The classic weight method: each empty point scored by what it makes and what it blocks.
 
-use fivefold_rules::{Game, Point};
-
 use super::PRIOR_UNIT;
 use super::nnue::Network;
 use super::weights::layout;
 use crate::threat::{Position, RuleKind, Threat, for_rule};
+use fivefold_rules::{Game, Point};
 
 const FITTED_LIMIT: i32 = 15 * PRIOR_UNIT;
 

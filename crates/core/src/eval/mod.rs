@@ -13,10 +13,9 @@ mod static_eval;
 mod tests;
 pub mod weights;
 
-use fivefold_rules::{Game, Point};
-
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat, for_rule};
 pub use evaluator::{EvalConfig, Evaluator, Source};
+use fivefold_rules::{Game, Point};
 pub use static_eval::{StaticEval, Uncertainty};
 
 /// A value of this size is one unit of log-odds for the side to move.

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use fivefold_rules::{Color, Size};
-
 use super::weights::{VALUE_FINENESS, Weights, layout};
 use super::{MAX_VALUE, RatedMove};
 use crate::threat::{Cell, Position, RuleKind, Threat};
+use fivefold_rules::{Color, Size};
 
 pub struct PatternEvaluator {
     weights: Arc<Weights>,

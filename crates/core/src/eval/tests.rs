@@ -2,8 +2,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use fivefold_rules::testing::{composed, lively_game, lively_move};
-use fivefold_rules::{Color, Game, Point, Rule, Size};
 
 use super::nnue::{Network, Shape};
 use super::patterns::{PatternEvaluator, grid_offset, prior_features};
@@ -11,6 +9,8 @@ use super::weights::{Weights, layout};
 use super::{EvalConfig, Evaluator, RatedMove, Source, StaticEval};
 use crate::simd::Simd;
 use crate::threat::{Cell, FreestyleKind, Position, RenjuKind, RuleKind, for_rule};
+use fivefold_rules::testing::{composed, lively_game, lively_move};
+use fivefold_rules::{Color, Game, Point, Rule, Size};
 
 const NETWORK_V1: &[u8] = include_bytes!("../../../../tests/fixtures/v1.net");
 const NETWORK_V2: &[u8] = include_bytes!("../../../../tests/fixtures/v2.net");

@@ -3,10 +3,9 @@
 //! Inside an [`Envelope`] marked `FFPW` are blocks of `i16`. A block serves the side to move.
 //! Only renju has two, Black's first.
 
-use fivefold_rules::Color;
-
 use super::envelope::{Envelope, FileError, Opened, read_i16s, write_i16s};
 use crate::threat::{Cell, Code};
+use fivefold_rules::Color;
 
 const ENVELOPE: Envelope = Envelope { magic: b"FFPW", version: 1, kind: "pattern-weight" };
 

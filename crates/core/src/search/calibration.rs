@@ -3,10 +3,9 @@
 //! Unscaled, the search may promise the leader more or less than it scores. Reported scores are scaled so that their
 //! win rates match results; `fivefold calibrate` fits the scales.
 
-use fivefold_rules::Rule;
-
 use super::Score;
 use crate::eval::MAX_VALUE;
+use fivefold_rules::Rule;
 
 pub fn reported_percent(rule: Rule) -> i32 {
     match rule {

@@ -1,9 +1,8 @@
 //! What the search has learned about moves during a game.
 
-use fivefold_rules::Color;
-
 use super::{Depth, PLY};
 use crate::threat::Cell;
+use fivefold_rules::Color;
 
 /// Records stay within this.
 const LIMIT: i32 = 1 << 12;

@@ -1,7 +1,6 @@
 //! Hands out a node's moves, likeliest first, doing no more work than the moves taken need.
 
 use arrayvec::ArrayVec;
-use fivefold_rules::Size;
 
 use super::pruning::Node;
 use super::searcher::Searcher;
@@ -9,6 +8,7 @@ use super::shortlists::Shortlist;
 use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::simd::{Kernel, Simd, Task};
 use crate::threat::{Cell, CellSet, RuleKind};
+use fivefold_rules::Size;
 
 pub(super) type MoveList = ArrayVec<RatedMove, { Size::MAX_AREA }>;
 

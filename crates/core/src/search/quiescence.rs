@@ -1,7 +1,5 @@
 //! The leaves: stand on the evaluation, unless continuous fours (a VCF) win.
 
-use fivefold_rules::Color;
-
 use super::MAX_PLY;
 use super::node::settles;
 use super::score::{is_win, win_at};
@@ -9,6 +7,7 @@ use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use crate::eval::StaticEval;
 use crate::threat::{Cell, RuleKind, Threat};
+use fivefold_rules::Color;
 
 impl<R: RuleKind> Searcher<'_, R> {
     /// The side to move has no static win and no four to answer.

@@ -1,8 +1,7 @@
 //! What a search reports.
 
-use fivefold_rules::Point;
-
 use super::Score;
+use fivefold_rules::Point;
 
 /// A first move with its score and its expected continuation.
 #[derive(Clone, Debug, PartialEq, Eq)]

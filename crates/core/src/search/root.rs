@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use fivefold_rules::Game;
-
 use super::budget::Trend;
 use super::calibration::{reported_percent, scaled};
 use super::pruning::{Node, NodeKind};
@@ -14,6 +12,7 @@ use super::work_sharing::Postponed;
 use super::{Depth, PLY, Query, Score, SearchResult, Variation};
 use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
 use crate::threat::{Cell, RuleKind, Threat, for_rule};
+use fivefold_rules::Game;
 
 /// Searches a game that is not over, on this thread.
 pub fn search(game: &Game, query: &Query, resources: Resources) -> SearchResult {

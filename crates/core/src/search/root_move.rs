@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use fivefold_rules::{Game, Point};
-
 use super::picker::Candidate;
 use super::score::{INFINITY, win_at};
 use super::searcher::{Line, Searcher};
 use crate::threat::{CellSet, RuleKind, Threat};
+use fivefold_rules::{Game, Point};
 
 /// What is wanted of a search, beyond its best move.
 #[derive(Clone, Debug, Default)]

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fivefold_rules::GameError;
-
 use crate::eval::{MAX_VALUE, win_rate};
+use fivefold_rules::GameError;
 
 pub const INFINITY: i32 = 31_000;
 const WIN: i32 = 30_000;
@@ -59,6 +58,21 @@ pub enum Score {
 }
 
 impl Score {
+    /// Whether it is a forced win.
+    pub const fn is_win(self) -> bool {
+        matches!(self, Self::Win(_))
+    }
+
+    /// Whether it is a forced loss.
+    pub const fn is_loss(self) -> bool {
+        matches!(self, Self::Loss(_))
+    }
+
+    /// Whether it is either.
+    pub const fn is_proven(self) -> bool {
+        self.is_win() || self.is_loss()
+    }
+
     /// The expected score of the side to move, from 0 to 1.
     pub fn win_rate(self) -> f32 {
         match self {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
-use fivefold_rules::{Game, Rule, Size};
 
 use super::claims::Claims;
 use super::picker::MoveList;
@@ -13,6 +12,7 @@ use super::{Budget, Depth, History, MAX_PLY, Params, SearchResult, Transposition
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, Evaluator, StaticEval};
 use crate::threat::{Cell, Position, RuleKind};
+use fivefold_rules::{Game, Rule, Size};
 
 /// What a search borrows. Only the table and the claims are shared between threads.
 pub struct Resources<'a> {

@@ -116,10 +116,10 @@ fn check_of(key: u64) -> u16 {
 
 #[cfg(test)]
 mod tests {
-    use fivefold_rules::testing::seeded;
     use proptest::prelude::*;
 
     use super::*;
+    use fivefold_rules::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(300))]

@@ -171,12 +171,12 @@ impl TranspositionTable {
 mod tests {
     use std::collections::HashMap;
 
-    use fivefold_rules::testing::seeded;
     use proptest::prelude::*;
 
     use super::super::score::{loss_at, win_at};
     use super::*;
     use crate::memory::HUGE_PAGE_BYTES;
+    use fivefold_rules::testing::seeded;
 
     /// Small keys all fall into the first bucket.
     fn small_table() -> TranspositionTable {

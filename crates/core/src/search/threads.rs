@@ -3,10 +3,9 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fivefold_rules::Game;
-
 use super::claims::Claims;
 use super::{Budget, Query, Resources, Score, SearchResult, root};
+use fivefold_rules::Game;
 
 /// Tells the helpers to stop even if the main search unwinds.
 struct StopOnDrop<'a>(&'a AtomicBool);
@@ -85,10 +84,9 @@ fn prefers_helper(main: &SearchResult, helper: &SearchResult) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use fivefold_rules::testing::points;
-
     use super::super::Variation;
     use super::*;
+    use fivefold_rules::testing::points;
 
     fn result(best: &str, score: &str, depth: u32, refuted: &str) -> SearchResult {
         let line = Variation { score: score.parse().unwrap(), moves: points(best) };

@@ -1,8 +1,6 @@
 //! Work sharing on one thread, so that it repeats: a second search runs while the first search is asked whether to stop.
 
 use fastrand::Rng;
-use fivefold_rules::testing::lively_game;
-use fivefold_rules::{Game, Point, Rule, Size, parse_moves};
 
 use super::claims::Claims;
 use super::move_loop::{MoveLoop, Next};
@@ -15,6 +13,8 @@ use super::*;
 use crate::clock::Instant;
 use crate::eval::{EvalConfig, RatedMove, StaticEval};
 use crate::threat::{Cell, FreestyleKind, Position};
+use fivefold_rules::testing::lively_game;
+use fivefold_rules::{Game, Point, Rule, Size, parse_moves};
 
 struct Shared {
     table: TranspositionTable,

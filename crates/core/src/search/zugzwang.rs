@@ -1,12 +1,11 @@
 //! A pass, as the last defence. Hosts allow none, but the referee does, so a study's proofs must beat it.
 
-use fivefold_rules::Rule;
-
 use super::PLY;
 use super::pruning::{Node, NodeKind};
 use super::score::{INFINITY, seen_from};
 use super::searcher::Searcher;
 use crate::threat::RuleKind;
+use fivefold_rules::Rule;
 
 /// A stone harms its owner only near a foul or an overline. With more empty points, some are far from any.
 const MAX_EMPTY_POINTS: usize = 60;

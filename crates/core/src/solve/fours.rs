@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use fivefold_records::proof::Proof;
-
 use super::hashing::{KeySet, capacity_for};
 use super::{Budget, Outcome};
 use crate::threat::{Cell, Four, LineClass, Position, RuleKind, Series, Threat};
+use fivefold_records::proof::Proof;
 
 /// Positions that one quick search may enter.
 const QUICK_NODES: u64 = 60;

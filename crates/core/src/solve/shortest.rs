@@ -5,11 +5,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use fivefold_records::proof::{Proof, Subtrees};
-
 use super::hashing::{KeyMap, capacity_for};
 use super::{Budget, Outcome, zone};
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat};
+use fivefold_records::proof::{Proof, Subtrees};
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 use fastrand::Rng;
-use fivefold_rules::testing::lively_game;
-use fivefold_rules::{Game, Rule, Size};
 
 use super::fours::refitted;
 use super::{Budget, Fours, Outcome, zone};
 use crate::clock::Instant;
 use crate::threat::{Position, RuleKind, Threat, for_rule};
+use fivefold_rules::testing::lively_game;
+use fivefold_rules::{Game, Rule, Size};
 
 /// Whether there was a threat to check.
 fn check_zone<R: RuleKind>(game: &Game) -> bool {

@@ -1,9 +1,8 @@
 //! The defences against a threatened series of fours: the relevance zone of that win.
 
-use fivefold_records::proof::Proof;
-
 use super::fours::refitted;
 use crate::threat::{Cell, CellSet, Position, RuleKind, Threat};
+use fivefold_records::proof::Proof;
 
 /// Every legal move that might stop `threat`, the opponent's win if the side to move passed, and a few more.
 pub fn candidates<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<Cell> {

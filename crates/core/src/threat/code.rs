@@ -1,9 +1,8 @@
 //! What a stone makes along all four lines together.
 
-use fivefold_rules::Color;
-
 use super::LineClass;
 use super::cell::Direction;
+use fivefold_rules::Color;
 
 /// The four line classes of one cell for one colour, four bits each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! The moves that answer the opponent's threats. A move outside them loses by force.
 
-use fivefold_rules::Color;
-
 use super::lines::Lines;
 use super::{Cell, CellSet, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::Color;
 
 pub struct Defences {
     /// May hold fouls.

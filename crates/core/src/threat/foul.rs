@@ -1,10 +1,9 @@
 //! Renju fouls. The tables settle overlines and double fours; only a double three needs thought.
 
-use fivefold_rules::Color;
-
 use super::code::Classes;
 use super::lines::Lines;
 use super::{Cell, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::Color;
 
 impl<R: RuleKind> Position<R> {
     /// Whether `cell` is legal only because a three is false, which a stone far away could change.

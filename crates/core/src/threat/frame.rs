@@ -4,13 +4,13 @@
 //! That is quicker than looping over the empty ones. Stones and walls come out as zeros.
 
 use bytemuck::{Pod, Zeroable};
-use fivefold_rules::Color;
 
 use super::cell::{Direction, for_each_distance};
 use super::code::Classes;
 use super::lines::Lines;
 use super::tables::Tables;
 use super::{Cell, Code, RuleKind, Threat};
+use fivefold_rules::Color;
 
 /// One cell for both colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

@@ -2,12 +2,11 @@
 
 use std::marker::PhantomData;
 
-use fivefold_rules::{Board, Color, Rule};
-
 use super::cell::{Direction, set_bits};
 use super::code::Classes;
 use super::tables::{Tables, WALL};
 use super::{Cell, LineClass, RuleKind, Threat};
+use fivefold_rules::{Board, Color, Rule};
 
 const fn stone_bits(color: Color) -> u64 {
     color.index() as u64 + 1

@@ -1,11 +1,10 @@
 //! Make and undo, with every empty cell's classes and the cells of every threat kept current.
 
-use fivefold_rules::{Color, Game};
-
 use super::code::Classes;
 use super::frame::{CellState, CellStates, CodePair, Frame, ThreatCounts};
 use super::lines::{LineWords, Lines};
 use super::{Cell, CellSet, Code, LineClass, RuleKind, Threat};
+use fivefold_rules::{Color, Game};
 
 pub struct Position<R> {
     pub(super) lines: Lines<R>,

@@ -1,9 +1,8 @@
 //! The cells on which one more stone could change a four or a foul.
 
-use fivefold_rules::Color;
-
 use super::lines::Lines;
 use super::{Cell, CellSet, Direction, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::Color;
 
 impl<R: RuleKind> Position<R> {
     /// Adds the cells where a defending stone could weaken the four or five of the side to move on `cell`.

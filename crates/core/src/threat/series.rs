@@ -3,12 +3,12 @@
 //! Making both would update eighty cells, and such a search asks about a handful.
 
 use arrayvec::ArrayVec;
-use fivefold_rules::Color;
 
 use super::code::Classes;
 use super::lines::Lines;
 use super::position::stone_key;
 use super::{Cell, Direction, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::Color;
 
 /// A cell on which the attacker makes a four on some line. It may be a foul.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

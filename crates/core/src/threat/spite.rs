@@ -3,10 +3,9 @@
 //! Each triples the positions of a proof: not yet played, or played on either of its two points. Giving the
 //! defender both points at the start, but not the five that they make, covers all three in one position.
 
-use fivefold_rules::{Color, Game, Point};
-
 use super::lines::Lines;
 use super::{Cell, Direction, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::{Color, Game, Point};
 
 /// The two points that make a four of one closed three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

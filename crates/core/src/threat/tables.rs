@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use bytemuck::Zeroable;
-use fivefold_rules::{Color, Rule};
 
 use super::class::{Classifier, Ray, Slot, ray_id};
 use super::code::Classes;
 use super::{Code, LineClass, RuleKind};
 use crate::memory::HugePageBox;
+use fivefold_rules::{Color, Rule};
 
 /// In a line's word a cell holds 0 if empty, 1 for Black, 2 for White, or this.
 pub const WALL: u64 = 3;

@@ -1,12 +1,12 @@
 //! The fast position against the plain referee, on seeded random games.
 
 use fastrand::Rng;
+
+use super::*;
 use fivefold_rules::testing::{
     five_points, lines_through, lively_game, lively_move, move_wins, wins_along, wins_by_fours, with,
 };
 use fivefold_rules::{Board, Color, Game, Point, Rule, Size};
-
-use super::*;
 
 /// Runs `check` on `count` games for each rule and size, and returns what it counted under each rule.
 fn sample(sizes: &[(usize, usize)], count: usize, check: fn(Game, &mut Rng) -> usize) -> [usize; 5] {

@@ -1,9 +1,8 @@
 //! Wins that can be read off the threat sets without a search.
 
-use fivefold_rules::Color;
-
 use super::lines::Lines;
 use super::{Cell, LineClass, Position, RuleKind, Threat};
+use fivefold_rules::Color;
 
 /// A first move that wins whatever the opponent does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,12 +4,11 @@
 
 use std::time::Duration;
 
+use super::effort::keep_guided;
+use crate::{Engine, Guide, Limits, Observer};
 use fivefold_core::eval;
 use fivefold_core::search::{Score, typical_nodes};
 use fivefold_rules::{Game, Point};
-
-use super::effort::keep_guided;
-use crate::{Engine, Guide, Limits, Observer};
 
 /// Each round keeps one candidate in this many, and gives each that many times the nodes.
 const NARROWING: usize = 3;

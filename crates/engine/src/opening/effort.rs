@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::legal_points;
+use crate::{Engine, Guide, Limits, Observer};
 use fivefold_core::clock::Instant;
 use fivefold_core::eval;
 use fivefold_core::search::{Budget, Query, Score, typical_nodes};
 use fivefold_rules::opening::{Opening, mirror_images};
 use fivefold_rules::{Game, Point};
-
-use super::legal_points;
-use crate::{Engine, Guide, Limits, Observer};
 
 /// Only a node limit makes a step longer than this.
 const LONGEST: Duration = Duration::from_secs(30);

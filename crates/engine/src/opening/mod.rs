@@ -10,13 +10,12 @@ mod swap2;
 #[cfg(test)]
 mod tests;
 
-use fivefold_core::search::Score;
-use fivefold_rules::opening::{Choice, Opening, OpeningError, OpeningRule, Step};
-use fivefold_rules::{Color, Point};
-
 use crate::{Engine, Guide, Limits, Observer};
 pub use balance::Balanced;
 use effort::{Effort, Rated};
+use fivefold_core::search::Score;
+use fivefold_rules::opening::{Choice, Opening, OpeningError, OpeningRule, Step};
+use fivefold_rules::{Color, Point};
 pub use swap2::{Swap2Choice, Swap2Error};
 
 /// The result of [`Engine::advise`].

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::effort::{Effort, Rated, distinct};
+use super::{Advice, left_to_swap, legal_points, opposite, swap_or_stay};
 use fivefold_core::search::Score;
 use fivefold_rules::opening::{Choice, Opening, OpeningName, OpeningRule, Step};
 use fivefold_rules::{Game, Point};
-
-use super::effort::{Effort, Rated, distinct};
-use super::{Advice, left_to_swap, legal_points, opposite, swap_or_stay};
 
 /// Within this of zero, neither colour is worth a preference.
 const LEVEL: i32 = 25;

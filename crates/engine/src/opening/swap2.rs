@@ -1,13 +1,12 @@
 //! The Swap2 opening: one player sets three stones, and the other picks a colour or adds two and lets
 //! the first pick. Plain Swap is the same without the two stones.
 
-use fivefold_core::search::Score;
-use fivefold_rules::opening::{Choice, Opening, OpeningError, Step};
-use fivefold_rules::{Color, Game, GameError, Point};
-
 use super::balance::Balanced;
 use super::{Advice, left_to_swap, opposite};
 use crate::{AnalysisOptions, Engine, Guide, Limits, Observer};
+use fivefold_core::search::Score;
+use fivefold_rules::opening::{Choice, Opening, OpeningError, Step};
+use fivefold_rules::{Color, Game, GameError, Point};
 
 /// Choosing a colour gains nothing within this of level, and then two more stones are worth a try.
 const BALANCED: u32 = 25;

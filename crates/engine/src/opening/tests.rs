@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::*;
 use fivefold_core::clock::{FakeClock, Instant};
 use fivefold_rules::opening::testing::{Transcript, actor, after, independent_verdict, start};
 use fivefold_rules::opening::{OpeningName, Seat};
 use fivefold_rules::{Rule, Size};
-
-use super::*;
 
 fn seeded(seed: u64) -> Engine {
     let mut engine = Engine::new();

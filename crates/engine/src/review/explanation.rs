@@ -1,10 +1,9 @@
 //! What was wrong with a move, in a player's words.
 
+use crate::{Engine, ReviewedMove, SolveOptions};
 use fivefold_core::eval::heat::point_weights;
 use fivefold_core::search::Score;
 use fivefold_rules::{Game, Move, Outcome, Point};
-
-use crate::{Engine, ReviewedMove, SolveOptions};
 
 /// For one search of fours. It counts nodes, so that a review repeats.
 const FOURS_NODES: u64 = 100_000;

@@ -5,12 +5,9 @@ mod rater;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-
+use crate::{Engine, Limits, Observer};
 use fivefold_core::search::Score;
 use fivefold_rules::{Color, Game, Move, Point};
-
-use crate::{Engine, Limits, Observer};
 use rater::{Rater, Rating, a_move_earlier};
 
 /// A move that gives away this much of the win rate is a mistake.
@@ -56,24 +53,17 @@ pub struct ReviewedMove {
 }
 
 /// What was wrong with a move. As text it is `mistake`, `missed win` or `losing move`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Remark {
     /// It gave away 15 points of win rate or more.
     Mistake,
     /// A forced win was there, and none is seen after this move.
+    #[strum(to_string = "missed win")]
     MissedWin,
     /// Another move held, and after this one the loser never again had a move that holds.
+    #[strum(to_string = "losing move")]
     LosingMove,
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Mistake => "mistake",
-            Self::MissedWin => "missed win",
-            Self::LosingMove => "losing move",
-        })
-    }
 }
 
 impl Engine {
@@ -120,10 +110,6 @@ fn review_backwards(rater: &mut Rater, mut game: Game) -> Review {
     Review { moves }
 }
 
-fn is_loss(score: Score) -> bool {
-    matches!(score, Score::Loss(_))
-}
-
 /// Sets the move played, and the `reply` to it, against the best move.
 fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> ReviewedMove {
     let own = a_move_earlier(played, &reply);
@@ -139,9 +125,9 @@ fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> Reviewe
         refutation: reply.moves,
         explanation: None,
     };
-    if is_loss(best.score) {
+    if best.score.is_loss() {
         // Proofs are seldom the shortest, so they cannot tell which move holds out longest.
-        if !is_loss(own.score) {
+        if !own.score.is_loss() {
             (reviewed.score, reviewed.best_score) = (best.score, best.score);
         }
         return reviewed;
@@ -150,7 +136,7 @@ fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> Reviewe
     reviewed.best_line.clone_from(&best.moves);
     reviewed.best = best.moves.first().map_or(Move::Pass, |&point| point.into());
     if reviewed.best == played {
-        if best.score != own.score && matches!(best.score, Score::Win(_)) {
+        if best.score != own.score && best.score.is_win() {
             reviewed.refutation = best.moves[1..].to_vec();
         }
         reviewed.score = best.score;
@@ -163,7 +149,7 @@ fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> Reviewe
         _ => (best.score.win_rate() - own.score.win_rate() >= MISTAKE).then_some(Remark::Mistake),
     };
     // Any move into a forced loss may turn out to be the losing move.
-    if reviewed.remark.is_some() || is_loss(own.score) {
+    if reviewed.remark.is_some() || own.score.is_loss() {
         reviewed.explain(before);
     }
     reviewed
@@ -171,12 +157,12 @@ fn compare(before: &Game, played: Move, reply: Rating, best: &Rating) -> Reviewe
 
 /// `moves` run from the last to the first.
 fn mark_losing_move(moves: &mut [ReviewedMove]) {
-    let Some(loser) = moves.iter().take(2).find(|last| is_loss(last.score)).map(|last| last.color) else {
+    let Some(loser) = moves.iter().take(2).find(|last| last.score.is_loss()).map(|last| last.color) else {
         return;
     };
     let losers_moves = moves.iter_mut().filter(|reviewed| reviewed.color == loser);
-    let mut lost_moves = losers_moves.take_while(|reviewed| is_loss(reviewed.score));
-    if let Some(avoidable) = lost_moves.find(|reviewed| !is_loss(reviewed.best_score)) {
+    let mut lost_moves = losers_moves.take_while(|reviewed| reviewed.score.is_loss());
+    if let Some(avoidable) = lost_moves.find(|reviewed| !reviewed.best_score.is_loss()) {
         avoidable.remark = Some(Remark::LosingMove);
     }
 }

@@ -1,11 +1,10 @@
 //! The best move of a position, for a review. The search only proposes: a move is taken at what a search after it
 //! finds, and the solver has the same limits to refute it.
 
-use fivefold_core::search::{Score, Variation};
-use fivefold_rules::{Game, Move, Outcome, Point};
-
 use crate::observer::SharedObserver;
 use crate::{Analysis, AnalysisOptions, Engine, Limits, Observer, Verdict};
+use fivefold_core::search::{Score, Variation};
+use fivefold_rules::{Game, Move, Outcome, Point};
 
 /// Two win rates this close tell the same story.
 const NOISE: f32 = 0.05;
@@ -50,25 +49,25 @@ impl<'a> Rater<'a> {
         let first = self.search(game, &self.limits.clone(), &[])?;
         let (played, mut best) = played.unzip();
         let mut proposal = first.lines[0].clone();
-        if !is_proven(&proposal) && !best.as_ref().is_some_and(is_win) {
+        if !proposal.score.is_proven() && !best.as_ref().is_some_and(|best| best.score.is_win()) {
             proposal = self.solve(game, first.nodes)?.unwrap_or(proposal);
         }
         let played = played.and_then(Move::point);
         if let Some(rating) = &best
             && played == Some(proposal.moves[0])
-            && !is_proven(rating)
-            && !is_proven(&proposal)
+            && !rating.score.is_proven()
+            && !proposal.score.is_proven()
             && shortfall(rating, &proposal).abs() < NOISE
         {
             // Handing on the later estimate would give a run of good moves all the same score.
             return Some(proposal);
         }
         // A proven loss holds for the move played too, unless that was a pass.
-        best.take_if(|rating| played.is_some() && is_loss(&proposal) && !is_proven(rating));
+        best.take_if(|rating| played.is_some() && proposal.score.is_loss() && !rating.score.is_proven());
         let mut tried: Vec<_> = played.into_iter().collect();
         for round in 1.. {
             let point = proposal.moves[0];
-            if is_proven(&proposal) {
+            if proposal.score.is_proven() {
                 return Some(better(best, proposal));
             }
             let is_promising = best.as_ref().is_none_or(|best| best.score.to_raw() < proposal.score.to_raw());
@@ -78,7 +77,7 @@ impl<'a> Rater<'a> {
                 break;
             }
             let is_enough = |best: &Rating| shortfall(best, &proposal) < DISAPPOINTMENT || round >= MAX_TRIES;
-            if best.as_ref().is_some_and(|best| !is_loss(best) && is_enough(best)) {
+            if best.as_ref().is_some_and(|best| !best.score.is_loss() && is_enough(best)) {
                 break;
             }
             tried.push(point);
@@ -159,16 +158,4 @@ fn better(known: Option<Rating>, new: Rating) -> Rating {
 
 fn shortfall(rating: &Rating, expected: &Rating) -> f32 {
     expected.score.win_rate() - rating.score.win_rate()
-}
-
-fn is_proven(rating: &Rating) -> bool {
-    is_win(rating) || is_loss(rating)
-}
-
-fn is_win(rating: &Rating) -> bool {
-    matches!(rating.score, Score::Win(_))
-}
-
-fn is_loss(rating: &Rating) -> bool {
-    matches!(rating.score, Score::Loss(_))
 }

@@ -1,15 +1,14 @@
 //! What a review says of a game.
 
-use fivefold_core::search::Score;
-use fivefold_rules::testing::{composed, points};
-use fivefold_rules::{Color, Game, Move, Rule, Size};
-
 use crate::{Engine, Limits, Observer, Remark, ReviewedMove, SolveOptions, Verdict};
+use fivefold_core::search::Score;
+use fivefold_rules::testing::{composed, played, points};
+use fivefold_rules::{Color, Game, Move, Rule, Size};
 
 #[test]
 fn a_review_finds_the_missed_win_and_the_losing_move() {
     // White answers an open three with one of its own, a move too late.
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8h9i8i9j8j9k8j10l8")).unwrap();
+    let game = played(Rule::Freestyle, "h8h9i8i9j8j9k8j10l8");
     let moves = Engine::new().review(&game, &Limits::new().nodes(5000)).moves;
     assert_eq!((moves.len(), moves[8].score, moves[7].score), (9, Score::Win(1), Score::Loss(2)));
     let losing: Vec<_> =
@@ -18,10 +17,10 @@ fn a_review_finds_the_missed_win_and_the_losing_move() {
         matches!(losing[..], [reviewed] if reviewed.color == Color::White && reviewed.best != reviewed.played)
     );
 
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
+    let game = played(Rule::Freestyle, "h8c3i8c4j8c5o15");
     let last = Engine::new().review(&game, &Limits::new().nodes(5000)).moves.pop().unwrap();
     assert!(last.remark == Some(Remark::LosingMove) && last.best_score == Score::Win(3));
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15o15")).unwrap();
+    let game = played(Rule::Freestyle, "h8g8i8g9j8a1k8a15o15");
     assert_eq!(
         Engine::new().review(&game, &Limits::new().nodes(5000)).moves[8].remark,
         Some(Remark::MissedWin)
@@ -30,7 +29,7 @@ fn a_review_finds_the_missed_win_and_the_losing_move() {
 
 #[test]
 fn a_review_rates_passes_too() {
-    let mut game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8g8i8g9j8a1k8a15")).unwrap();
+    let mut game = played(Rule::Freestyle, "h8g8i8g9j8a1k8a15");
     game.pass().unwrap();
     let review = Engine::new().review(&game, &Limits::new().nodes(5000));
     let last = &review.moves[8];
@@ -52,7 +51,7 @@ fn a_stopped_review_keeps_the_moves_that_it_finished() {
         }
     }
 
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7g9i7h7")).unwrap();
+    let game = played(Rule::Freestyle, "h8i9j7g9i7h7");
     let limits = Limits::new().nodes(2000);
     let mut seen = ThreeMoves(Vec::new());
     let stopped = Engine::new().review_with(&game, &limits, &mut seen);
@@ -61,7 +60,7 @@ fn a_stopped_review_keeps_the_moves_that_it_finished() {
 }
 
 fn reviewed(rule: Rule, moves: &str) -> Vec<ReviewedMove> {
-    let game = Game::from_moves(rule, Size::default(), &points(moves)).unwrap();
+    let game = played(rule, moves);
     Engine::new().review(&game, &Limits::new().nodes(3000)).moves
 }
 
@@ -92,7 +91,7 @@ fn a_review_says_what_a_move_allows_or_misses() {
 #[test]
 fn a_review_gives_the_shortest_win_that_it_can_find() {
     let explained = |moves: &str, best_score, score| {
-        let mut game = Game::from_moves(Rule::Standard, Size::default(), &points(moves)).unwrap();
+        let mut game = played(Rule::Standard, moves);
         let mut last = reviewed(Rule::Standard, moves).pop().unwrap();
         (last.best, last.best_score, last.score) = (Move::Pass, best_score, score);
         game.undo();
@@ -119,7 +118,7 @@ fn a_proven_loss_is_carried_back_to_the_last_move_that_had_a_rival() {
     let losing = review.iter().find(|each| each.remark == Some(Remark::LosingMove)).unwrap();
     assert!(losing.color == Color::White && losing.number <= 6, "{losing:?}");
     for later in &review[losing.number..] {
-        let is_lost = matches!(later.best_score, Score::Loss(_)) && later.best == later.played;
+        let is_lost = later.best_score.is_loss() && later.best == later.played;
         assert!(later.color == Color::Black || (is_lost && later.remark.is_none()), "{later:?}");
     }
     let mut better = Game::from_moves(Rule::Renju, Size::default(), &moves[..losing.number - 1]).unwrap();
@@ -132,7 +131,7 @@ fn a_proven_loss_is_carried_back_to_the_last_move_that_had_a_rival() {
 
 #[test]
 fn a_review_can_be_stopped_while_it_solves() {
-    let game = Game::from_moves(Rule::Standard, Size::default(), &points("a1o15")).unwrap();
+    let game = played(Rule::Standard, "a1o15");
     // The search ends at its depth, and leaves the solver, with nothing to find, all the nodes there are.
     let limits = Limits::new().depth(1).nodes(u64::MAX);
     let mut polls = 0;
@@ -145,7 +144,7 @@ fn a_review_can_be_stopped_while_it_solves() {
 
 #[test]
 fn scores_do_not_stick_while_the_players_find_the_engines_moves() {
-    let mut game = Game::from_moves(Rule::Standard, Size::default(), &points("b2c3n13m12")).unwrap();
+    let mut game = played(Rule::Standard, "b2c3n13m12");
     for _ in 0..10 {
         game.play(Engine::new().think(&game, &Limits::new().nodes(3000)).unwrap().best).unwrap();
     }

@@ -1,34 +1,29 @@
 //! Solving a position: what is asked, what comes back, and how the work is shared out.
 
-#[cfg(test)]
-mod brute_force_tests;
 mod move_lists;
 mod proof_builder;
 mod prover;
 mod shortest;
 #[cfg(test)]
-mod spite_tests;
-#[cfg(test)]
 mod tests;
 
-use std::fmt;
 use std::time::Duration;
 
+use crate::limits::LONGEST;
+use crate::observer::SharedObserver;
+use crate::{Engine, Observer};
 use fivefold_core::clock::Instant;
 use fivefold_core::solve::{Budget, Fours, Outcome};
 use fivefold_core::threat::{Position, RuleKind, for_rule};
 use fivefold_records::proof::Proof;
 use fivefold_rules::{Color, Game, GameError, Point};
-
-use crate::limits::LONGEST;
-use crate::observer::SharedObserver;
-use crate::{Engine, Observer};
 pub use move_lists::{Defences, MoveList};
 use prover::{Finding, Forced, Prover};
 pub use shortest::{Optimality, ShortestWin};
 
 /// What [`Engine::solve`] decided for the side to move. As text it is `win`, `loss`, `none` or `unknown`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// It wins by force.
     Win,
@@ -36,20 +31,10 @@ pub enum Verdict {
     Loss,
     /// It has no win of the kind looked for: by fours, or by threats, which are moves after which a pass would
     /// lose to a short series of fours. A win with quiet moves may still exist.
+    #[strum(to_string = "none")]
     NoWin,
     /// The time or the nodes ran out first. A win may exist.
     Unknown,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Win => "win",
-            Self::Loss => "loss",
-            Self::NoWin => "none",
-            Self::Unknown => "unknown",
-        })
-    }
 }
 
 /// The result of [`Engine::solve`].

@@ -3,14 +3,13 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::prover::{Finding, Forced, Prover, SHORT_SLICE};
+use super::{Solution, SolveOptions, Task, Verdict, solve};
+use crate::{Engine, Observer};
 use fivefold_core::clock::Instant;
 use fivefold_core::solve::{Budget, Fours, Outcome};
 use fivefold_core::threat::{Position, RuleKind, for_rule};
 use fivefold_rules::{Color, Game, GameError, Point};
-
-use super::prover::{Finding, Forced, Prover, SHORT_SLICE};
-use super::{Solution, SolveOptions, Task, Verdict, solve};
-use crate::{Engine, Observer};
 
 /// The moves that do what was asked. A legal move in neither list is proven not to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,11 +72,11 @@ impl Engine {
         options: &SolveOptions,
         observer: &mut dyn Observer,
     ) -> Result<MoveList, GameError> {
-        Task::run(options, observer, |task| self.list_wins(game, task))
+        game.ensure_ongoing()?;
+        Ok(Task::run(options, observer, |task| self.list_wins(game, task)))
     }
 
-    fn list_wins(&mut self, game: &Game, task: &Task) -> Result<MoveList, GameError> {
-        game.ensure_ongoing()?;
+    fn list_wins(&mut self, game: &Game, task: &Task) -> MoveList {
         let started = Instant::now();
         let budget = &mut task.budget(1);
         let solution = for_rule!(game.rule(), solve(self, game, task, budget));
@@ -93,7 +92,7 @@ impl Engine {
         let rest = &mut if is_won { budget.within(budget) } else { task.budget(LAST_SHARE) };
         for_rule!(game.rule(), try_moves(self, game, game.to_move(), &mut findings, task, rest));
         let is_win = |finding: &Finding| matches!(finding, Finding::Win(_));
-        Ok(MoveList::new(&findings, is_win, started, solution.nodes + rest.nodes()))
+        MoveList::new(&findings, is_win, started, solution.nodes + rest.nodes())
     }
 
     /// The win that the opponent threatens, and every move against which no win is found.

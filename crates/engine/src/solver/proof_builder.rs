@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::prover::{Finding, SHORT_SLICE, Solver, until_final};
 use fivefold_core::solve::{Budget, Threats, defences_against};
 use fivefold_core::threat::{Cell, RuleKind, Threat};
 use fivefold_records::proof::{Proof, Subtrees, verify_within};
 use fivefold_rules::Point;
-
-use super::prover::{Finding, SHORT_SLICE, Solver, until_final};
 
 /// Even the least memory limit leaves this much beside the tables.
 const LEAST_BYTES: usize = 6 << 20;

@@ -1,14 +1,13 @@
 //! One thread's work on a forced win. The search of threats and the main search take turns in growing slices,
 //! each keeping what it has learned.
 
+use super::proof_builder::ProofCache;
+use crate::{Analysis, Engine, Limits};
 use fivefold_core::search::{Query, Score, may_be_zugzwang};
 use fivefold_core::solve::{Budget, Outcome, Threats};
 use fivefold_core::threat::{Cell, Position, RuleKind, SpiteFour};
 use fivefold_records::proof::Proof;
 use fivefold_rules::{Color, Game, Move, Point, Rule};
-
-use super::proof_builder::ProofCache;
-use crate::{Analysis, Engine, Limits};
 
 /// The nodes of the first turn.
 const FIRST_SLICE: u64 = 4_000;

@@ -1,12 +1,11 @@
 //! The quickest win: any win first, then ever longer ones from the shortest up, then quiet moves too.
 
+use super::{Solution, SolveOptions, Task, Verdict, played_out, solve};
+use crate::{Engine, Observer};
 use fivefold_core::clock::Instant;
 use fivefold_core::solve::{Attacks, Outcome, Shortest};
 use fivefold_core::threat::{Position, RuleKind, for_rule};
 use fivefold_rules::{Game, GameError};
-
-use super::{Solution, SolveOptions, Task, Verdict, played_out, solve};
-use crate::{Engine, Observer};
 
 /// How sure it is that no win is quicker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -25,9 +25,9 @@ mod reader;
 mod tests;
 
 use anyhow::{Context, Result, bail, ensure};
+
 use fivefold_core::search::Score;
 use fivefold_rules::{Color, Game, Point, Rule, Size};
-
 pub use opinion::{MAX_MOVES, Opinion};
 pub use reader::{Reader, read_files};
 

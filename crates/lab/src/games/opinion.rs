@@ -1,9 +1,9 @@
 //! What a teacher network makes of a position.
 
 use arrayvec::ArrayVec;
-use fivefold_rules::Point;
 
 use super::unpack_point;
+use fivefold_rules::Point;
 
 pub const MAX_MOVES: usize = 8;
 const NO_MOVE: u16 = u16::MAX;

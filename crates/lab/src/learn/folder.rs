@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use fivefold_core::eval::nnue::Network;
-use fivefold_files::{self as files, Kind, Lock, Outputs};
 
 use super::lineage::{Board, Lineage};
 use super::progress::Progress;
 use crate::train::Checkpoint;
+use fivefold_core::eval::nnue::Network;
+use fivefold_files::{self as files, Kind, Lock, Outputs};
 
 pub struct Folder {
     root: PathBuf,

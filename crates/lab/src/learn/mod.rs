@@ -4,24 +4,23 @@ mod folder;
 mod lineage;
 mod progress;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use fastrand::Rng;
-use fivefold_arena::stats::Tally;
-use fivefold_arena::workers;
-use fivefold_core::eval::nnue::Network;
-use fivefold_engine::{Engine, Limits};
-use fivefold_rules::{Rule, Size};
 
 use super::player::play_pair;
 use super::starts::Start;
 use super::train::{Checkpoint, Learner};
 use super::{games, selfplay, train};
+use fivefold_arena::stats::Tally;
+use fivefold_arena::workers;
+use fivefold_core::eval::nnue::Network;
+use fivefold_engine::{Engine, Limits};
+use fivefold_rules::{Rule, Size};
 use folder::Folder;
-use lineage::{LINEAGES, Lineage};
+use lineage::{Board, LINEAGES, Lineage};
 use progress::Progress;
 pub use progress::Row;
 
@@ -117,18 +116,24 @@ impl Run<'_> {
         })
     }
 
+    fn games_on(&self, board: &Board, count: u64, seed: u64) -> Result<crate::Plan> {
+        let Plan { nodes, jobs, .. } = *self.plan;
+        Ok(crate::Plan {
+            rule: board.rule,
+            size: Size::new(board.side, board.side)?,
+            nodes,
+            count,
+            seed,
+            jobs,
+        })
+    }
+
     /// Returns the number of moves in the generation's games.
     fn play(&self, lineage: &Lineage, generation: u32, player: &Arc<Network>, seed: u64) -> Result<u64> {
         let mut moves = 0;
         for board in lineage.boards {
-            let plan = selfplay::Plan {
-                rule: board.rule,
-                size: Size::new(board.side, board.side)?,
-                nodes: self.plan.nodes,
-                seed,
-                games: (self.plan.games * board.percent / 100).max(LEAST_GAMES) as u32,
-                jobs: self.plan.jobs,
-            };
+            let plan =
+                self.games_on(board, (self.plan.games * board.percent / 100).max(LEAST_GAMES), seed)?;
             let contents =
                 selfplay::run(&plan, &self.folder.games(board, generation), || engine_with(player))?;
             moves += contents.positions as u64;
@@ -168,24 +173,13 @@ impl Run<'_> {
 
     /// At fixed nodes, so that other work on the machine cannot spoil it.
     fn play_match(&self, lineage: &Lineage, networks: [&Arc<Network>; 2], seed: u64) -> Result<Tally> {
-        let board = &lineage.boards[0];
-        let size = Size::new(board.side, board.side)?;
+        let plan = self.games_on(&lineage.boards[0], self.plan.gate_pairs, seed)?;
         let limits = &Limits::new().nodes(self.plan.gate_nodes);
-        let new_worker = || {
-            let mut engines = networks.map(engine_with);
-            move |&pair: &u64| {
-                engines[1].clear();
-                let rng = &mut workers::rng_for(seed, pair);
-                let opening = Start::Balanced.position(&mut engines[1], board.rule, size, rng)?;
-                play_pair(&mut engines, &opening, limits)
-            }
-        };
+        let play = |engines: &mut _, opening, _, _: &mut _| play_pair(engines, &opening, limits);
         let mut tally = Tally::default();
-        let pairs: Vec<u64> = (0..self.plan.gate_pairs).collect();
-        workers::run(&pairs, self.plan.jobs, new_worker, |half_points, _| {
+        for half_points in plan.play_each(|| networks.map(engine_with), |_| Start::Balanced, play)? {
             tally.add(half_points);
-            Ok(ControlFlow::Continue(()))
-        })?;
+        }
         Ok(tally)
     }
 }

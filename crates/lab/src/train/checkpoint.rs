@@ -10,12 +10,12 @@
 
 use anyhow::{Result, ensure};
 use bytemuck::cast_slice_mut;
-use fivefold_core::eval::envelope::{Envelope, FileError};
-use fivefold_core::eval::nnue::{Network, Widths};
 
 use super::codebook::Codebook;
 use super::learner::{Learner, Moments};
 use super::totals::Epoch;
+use fivefold_core::eval::envelope::{Envelope, FileError};
+use fivefold_core::eval::nnue::{Network, Widths};
 
 const ENVELOPE: Envelope = Envelope { magic: b"FFCP", version: 1, kind: "checkpoint" };
 

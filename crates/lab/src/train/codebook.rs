@@ -8,15 +8,15 @@ use std::collections::HashMap;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
-use fivefold_core::eval::nnue::{CHANNELS, ROW_ONE, Row, Shape};
-use fivefold_core::threat::{Classifier, LineClass, ray, ray_id};
-use fivefold_rules::{Color, Rule};
 use rayon::prelude::*;
 
 use super::algebra::{add, vectorised};
 use super::noise::randomise;
 use super::pass::FloatRow;
 use crate::adam::Step;
+use fivefold_core::eval::nnue::{CHANNELS, ROW_ONE, Row, Shape};
+use fivefold_core::threat::{Classifier, LineClass, ray, ray_id};
+use fivefold_rules::{Color, Rule};
 
 const MAX_ROW: f32 = i8::MAX as f32 / ROW_ONE as f32;
 const SHARED_DECAY: f32 = 0.02;

@@ -4,9 +4,6 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
-use fivefold_core::eval::nnue::{Layers, Network, ROW_ONE, Shape, WEIGHT_ONE};
-use fivefold_core::eval::weights::Weights;
-use fivefold_rules::Rule;
 use rayon::prelude::*;
 
 use super::algebra::{add, vectorised};
@@ -15,6 +12,9 @@ use super::muon;
 use super::noise::{randomise_layers, randomise_mixing, randomise_unused_units};
 use super::pass::Tensors;
 use crate::adam::Step;
+use fivefold_core::eval::nnue::{Layers, Network, ROW_ONE, Shape, WEIGHT_ONE};
+use fivefold_core::eval::weights::Weights;
+use fivefold_rules::Rule;
 
 /// Keeps a layer's integer sums far from overflow.
 const MAX_WEIGHT: f32 = 8.0;

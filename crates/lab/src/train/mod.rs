@@ -19,13 +19,13 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use fivefold_arena::workers::{progress_bar, rng_for};
-use fivefold_core::simd::{Kernel, Simd, Task};
 use rayon::prelude::*;
 
 use super::adam::annealed;
 use super::games::PackedRecord;
 pub use checkpoint::Checkpoint;
+use fivefold_arena::workers::{progress_bar, rng_for};
+use fivefold_core::simd::{Kernel, Simd, Task};
 pub use learner::Learner;
 use pass::{Pass, Tensors};
 use sample::Sample;

@@ -1,6 +1,7 @@
 //! The weights that a new network starts from.
 
 use fastrand::Rng;
+
 use fivefold_core::eval::nnue::{CHANNELS, Layers, MixingLayers};
 
 /// Close to the pattern weights alone, with noise to tell the units apart.

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+
+use super::super::games::Record;
+use super::super::labels::{self, Label, PolicyTarget};
 use fivefold_core::eval::nnue::features::{Line, Tiling, context};
 use fivefold_core::eval::nnue::{CONTEXT, INPUT_ONE, Shape};
 use fivefold_core::eval::patterns::PatternEvaluator;
@@ -10,9 +13,6 @@ use fivefold_core::eval::weights::Weights;
 use fivefold_core::eval::{PRIOR_UNIT, RatedMove};
 use fivefold_core::threat::{Cell, Position, RuleKind, for_rule};
 use fivefold_rules::{Color, Size};
-
-use super::super::games::Record;
-use super::super::labels::{self, Label, PolicyTarget};
 
 /// Log-odds beyond this are as good as a proof, so the distance between them is no error.
 pub const DECIDED: f32 = 5.0;
@@ -91,7 +91,7 @@ impl Sample {
             let tiling = Tiling::new(record.size);
             let mut evaluator = None;
             let mut samples = Vec::new();
-            labels::for_each::<R>(record, is_wanted, |position, label| {
+            labels::for_some::<R>(record, is_wanted, |position, label| {
                 let evaluator =
                     evaluator.get_or_insert_with(|| PatternEvaluator::new(patterns.clone(), position));
                 samples.push(Sample {

@@ -1,5 +1,8 @@
 use std::sync::Arc;
 
+use super::*;
+use crate::games::Record;
+use crate::{labels, selfplay};
 use fivefold_core::eval::nnue::{Network, SHORTLIST_GAP, Widths};
 use fivefold_core::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, StaticEval, VALUE_UNIT};
 use fivefold_core::simd::Portable;
@@ -7,24 +10,14 @@ use fivefold_core::threat::{RuleKind, for_rule};
 use fivefold_engine::Engine;
 use fivefold_rules::{Rule, Size};
 
-use super::*;
-use crate::games::Record;
-use crate::{labels, selfplay};
-
 /// It stays as it is, so that a new network changes no test of the trainer.
 fn fixed_network() -> Arc<Network> {
     Arc::new(Network::from_bytes(include_bytes!("../../../../tests/fixtures/v4.net")).unwrap())
 }
 
 fn games(rule: Rule, size: &str, count: u32) -> Vec<Record> {
-    let plan = selfplay::Plan {
-        rule,
-        size: size.parse::<Size>().unwrap(),
-        nodes: 200,
-        seed: 1,
-        games: count,
-        jobs: 1,
-    };
+    let plan =
+        crate::Plan { rule, size: size.parse::<Size>().unwrap(), nodes: 200, seed: 1, count: 0, jobs: 1 };
     let mut engine = Engine::with_evaluation(fixed_network().into());
     (0..count).map(|index| selfplay::play(&mut engine, &plan, index).unwrap()).collect()
 }
@@ -88,32 +81,28 @@ fn integer_inference_matches_the_trainer() {
         let mut pass = Pass::new(weights);
         let mut samples = Sample::all_of(record, &network.patterns).into_iter();
         let mut errors = Vec::new();
-        labels::for_each::<R>(
-            record,
-            |_| true,
-            |position, label| {
-                let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
-                let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
-                let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
-                assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
-                for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
-                    let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
-                    assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
-                }
+        labels::for_each::<R>(record, |position, label| {
+            let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
+            let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
+            let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
+            assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
+            for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
+                let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
+                assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
+            }
 
-                let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
-                evaluator.rate_moves(position, label.threatened, &mut moves);
-                let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
-                let unmixed = moves.clone();
-                evaluator.mix_priors(position, label.threatened, &mut moves);
-                for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
-                    // Rounding may move one across the edge of the shortlist.
-                    if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
-                        errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
-                    }
+            let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
+            evaluator.rate_moves(position, label.threatened, &mut moves);
+            let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
+            let unmixed = moves.clone();
+            evaluator.mix_priors(position, label.threatened, &mut moves);
+            for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
+                // Rounding may move one across the edge of the shortlist.
+                if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
+                    errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
                 }
-            },
-        );
+            }
+        });
         errors
     }
     let mixing = Network::from_bytes(include_bytes!("../../../../tests/fixtures/v4.net")).unwrap();

@@ -4,10 +4,6 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
-use fivefold_book::{Book, Entry, SharedBook};
-use fivefold_engine::{Analysis, Guidance, Guide};
-use fivefold_report::plain;
-use fivefold_rules::{Game, Point, Size};
 
 use super::{CommandResult, Session, Store};
 use crate::command::Command;
@@ -15,6 +11,10 @@ use crate::quoted::quoted;
 use crate::request::{Edit, Query, Request};
 use crate::stones::pair;
 use crate::yixin::Yixin;
+use fivefold_book::{Book, Entry, SharedBook};
+use fivefold_engine::{Analysis, Guidance, Guide};
+use fivefold_report::plain;
+use fivefold_rules::{Game, Point, Size};
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "independent switches")]

@@ -6,15 +6,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+
+use super::database::describe;
+use super::{CommandResult, Session};
+use crate::request::FileRequest;
 use fivefold_book::{Book, BookFile};
 use fivefold_files::{Kind, Outputs};
 use fivefold_records::{Format, Reader};
 use fivefold_report::plain;
 use fivefold_rules::Rule;
-
-use super::database::describe;
-use super::{CommandResult, Session};
-use crate::request::FileRequest;
 
 impl<W: Write> Session<'_, W> {
     pub(super) fn database_file(&mut self, request: &FileRequest) -> CommandResult {

@@ -9,16 +9,15 @@ mod yixin;
 
 use std::io::{self, Write};
 
-use fivefold_core::clock::Instant;
-use fivefold_engine::Engine;
-use fivefold_rules::{Game, Point, Size};
-
 use super::command::Command;
 use super::output::Output;
 use super::queue::CommandQueue;
 use super::settings::{Setting, Settings};
 use super::stones::{Owner, StoneList, Stones, pair};
 use database::Database;
+use fivefold_core::clock::Instant;
+use fivefold_engine::Engine;
+use fivefold_rules::{Game, Point, Size};
 pub use store::Store;
 
 const ABOUT: &str = concat!(

@@ -2,14 +2,13 @@
 
 use std::io::Write;
 
-use fivefold_core::clock::Instant;
-use fivefold_engine::{Analysis, AnalysisOptions, Engine, Guide, Limits, Swap2Choice};
-use fivefold_rules::{Game, Outcome, Point};
-
 use super::{CommandError, CommandResult, Session};
 use crate::monitor::Monitor;
 use crate::queue::Interrupt;
 use crate::stones::{Owner, pair, pairs};
+use fivefold_core::clock::Instant;
+use fivefold_engine::{Analysis, AnalysisOptions, Engine, Guide, Limits, Swap2Choice};
+use fivefold_rules::{Game, Outcome, Point};
 
 impl<W: Write> Session<'_, W> {
     pub(super) fn make_move(&mut self) -> CommandResult {

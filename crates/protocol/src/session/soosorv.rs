@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
+use super::{CommandResult, Session};
 use fivefold_rules::opening::{Choice, Opening, OpeningError, OpeningRule, mirror_images};
 use fivefold_rules::{Game, Point};
-
-use super::{CommandResult, Session};
 
 impl<W: Write> Session<'_, W> {
     pub(super) fn soosorv_step(&mut self, step: u8, count: usize, points: &[Point]) -> CommandResult {

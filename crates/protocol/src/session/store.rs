@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+
 use fivefold_book::{BookFile, SAVE_INTERVAL, SharedBook};
 use fivefold_report::plain;
 

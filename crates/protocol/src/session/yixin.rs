@@ -3,13 +3,12 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use fivefold_engine::{Engine, Swap2Choice};
-use fivefold_rules::{Point, Size};
-
 use super::{CommandResult, Session};
 use crate::request::Request;
 use crate::stones::Owner;
 use crate::yixin::Yixin;
+use fivefold_engine::{Engine, Swap2Choice};
+use fivefold_rules::{Point, Size};
 
 /// The largest table that the GUI offers, as a power of two of kilobytes: 64 GB.
 const MAX_HASH_POWER: u32 = 26;

@@ -8,10 +8,9 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use fivefold_rules::{Color, Game, Move, Point, Size, format_moves, parse_moves};
-
 use super::{Proof, Subtrees};
 use crate::{Node, Record, Result, malformed, sgf};
+use fivefold_rules::{Color, Game, Move, Point, Size, format_moves, parse_moves};
 
 /// A tree of up to so many of the winner's moves is written out in full, since other programs follow no names.
 const MAX_PLAIN_MOVES: usize = 5000;

@@ -1,8 +1,7 @@
 //! A proof as a player, which answers any defence as the check does.
 
-use fivefold_rules::{Game, Point};
-
 use super::Proof;
+use fivefold_rules::{Game, Point};
 
 /// What a proof has at some place.
 #[derive(Debug, PartialEq, Eq)]

@@ -11,14 +11,13 @@ mod verify;
 
 use std::sync::Arc;
 
-use fivefold_rules::{Game, Point};
-
 use crate::{Record, RecordError};
 use error::Flaw;
 pub use error::VerifyError;
+use fivefold_rules::{Game, Point};
 pub use follow::Next;
 pub use subtrees::Subtrees;
-pub use verify::{verify, verify_within};
+pub use verify::verify_within;
 
 /// A forced win as a tree: the winner's move, and its answer to every defence.
 ///
@@ -107,7 +106,7 @@ impl Proof {
     /// # Errors
     /// At the first flaw: an illegal move, or a defence that has no answer.
     pub fn verify(&self, game: &Game) -> Result<u64, VerifyError> {
-        verify(game, self)
+        verify_within(game, self, verify::DEFAULT_BYTES, &|_| false)
     }
 
     /// The position of `game` and this proof of it as SGF, which `fivefold verify` checks.

@@ -1,9 +1,8 @@
 //! A board with paired points. When the loser takes one of a pair, the winner takes the other, so a pair is
 //! always empty or shared in one of two ways. Each question is answered for the state worst for the winner.
 
-use fivefold_rules::{Board, Color, Game, Point, Rule};
-
 use super::{Flaw, Proof};
+use fivefold_rules::{Board, Color, Game, Point, Rule};
 
 pub(super) struct PairedBoard {
     rule: Rule,

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use fivefold_rules::Point;
-
 use super::Proof;
+use fivefold_rules::Point;
 
 /// For each subtree beside its own fields: the counts of its `Arc`, two allocations, and a slot in a set that grows.
 const OVERHEAD: usize = 80;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use fivefold_rules::testing::{composed, five_points, lively_game, points};
-use fivefold_rules::{Color, Game, Point, Rule, Size};
 
 use super::pairs::PairedBoard;
 use super::{Proof, Subtrees, verify_within};
+use fivefold_rules::testing::{composed, five_points, lively_game, points};
+use fivefold_rules::{Color, Game, Point, Rule, Size};
 
 fn read(text: &str) -> Result<(Game, Proof), String> {
     Proof::from_record(&text.parse().unwrap()).map_err(|error| error.to_string())

@@ -6,21 +6,15 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use fivefold_rules::{Color, Game, Move, Point, Size};
-
 use super::pairs::PairedBoard;
 use super::{Flaw, Proof, VerifyError};
+use fivefold_rules::{Color, Game, Move, Point, Size};
 
-const DEFAULT_BYTES: usize = 100 << 20;
+pub const DEFAULT_BYTES: usize = 100 << 20;
 /// For each position that is remembered, in a set that is half empty and doubling.
 const BYTES_PER_POSITION: usize = 100;
 
-/// Returns how many defences it followed.
-pub fn verify(game: &Game, proof: &Proof) -> Result<u64, VerifyError> {
-    verify_within(game, proof, DEFAULT_BYTES, &|_| false)
-}
-
-/// Likewise in about `bytes`, and fails once `should_stop`, which is told the defences so far.
+/// [`Proof::verify`] in about `bytes`. It fails once `should_stop`, which is told the defences so far.
 pub fn verify_within(
     game: &Game,
     proof: &Proof,

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
-use fivefold_rules::{Color, Move, Point, Rule};
 
 use super::entry::{self, CENTRE, Entries, Entry, PASS};
 use super::entry::{HAS_OLD_COMMENT, HAS_SIBLING, IS_LEAF, IS_MARKED, IS_NO_MOVE, IS_START};
@@ -11,6 +10,7 @@ use super::{HEADER_BYTES, NEWEST_VERSION, SIGNATURE, START, TITLE_END, UNTITLED}
 use crate::limits::{MAX_NESTING, MAX_NODES, ensure_value_fits};
 use crate::property::{self, HOTSPOT, LABEL, NODE_NAME, RENLIB_ENCODING, RENLIB_FLAG};
 use crate::{NodeId, Reader, Record, RecordError, Result, encoding, lines, malformed};
+use fivefold_rules::{Color, Move, Point, Rule};
 
 /// The oldest libraries have no header, and start at h8.
 pub fn is_library(head: &[u8], reader: &Reader) -> bool {

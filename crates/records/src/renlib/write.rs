@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, GB18030, GBK, UTF_8};
-use fivefold_rules::{Color, Move, Point};
 
 use super::entry::{self, CENTRE, Entries, Entry, PASS};
 use super::entry::{HAS_SIBLING, IS_LEAF, IS_MARKED, IS_NO_MOVE, IS_START};
@@ -11,6 +10,7 @@ use super::read::code_page;
 use super::{HEADER_BYTES, NEWEST_VERSION, SIGNATURE, START, TITLE_END, UNTITLED};
 use crate::property::{COMMENT, HOTSPOT, NODE_NAME, RENLIB_ENCODING, RENLIB_FLAG};
 use crate::{Node, NodeId, Record, RecordError, Result};
+use fivefold_rules::{Color, Move, Point};
 
 /// The version that `RenLib` itself writes when a library needs no root.
 const ROOTLESS_VERSION: [u8; 2] = [3, 0];

@@ -2,14 +2,13 @@
 
 use std::iter::successors;
 
-use fivefold_rules::{Color, Move, Point, Size};
-
 use super::syntax::{is_start, take_name, take_value};
 use crate::error::excerpt;
 use crate::info::{parse_rule, rule_in_title};
 use crate::limits::{MAX_NESTING, MAX_VALUES_IN_A_NODE};
 use crate::property::{self, COMMENT, GAME_NAME, OFFERS, RESULT, RULE};
 use crate::{NodeId, Reader, Record, RecordError, Result, lines, malformed};
+use fivefold_rules::{Color, Move, Point, Size};
 
 /// `tt`, which old files give for a pass on boards that have no such point.
 const OLD_PASS: Point = Point::new(19, 19);

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use fivefold_rules::{Color, GameError, Move};
-
 use super::syntax::push_escaped;
 use crate::info::parse_rule;
 use crate::property::{self, MAX_SIDE, RULE};
 use crate::{Node, Record, RecordError, Result};
+use fivefold_rules::{Color, GameError, Move};
 
 /// Text is handed on in pieces of about this size.
 const CHUNK_BYTES: usize = 1 << 16;

@@ -1,10 +1,10 @@
 //! Files with a bad byte, a cut end or a move that forfeits.
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
-use fivefold_rules::Color;
 
 use super::*;
 use crate::{GameResult, Node};
+use fivefold_rules::Color;
 
 const CHINESE: &str = "黑棋必胜，白棋没有防守的办法。这是最强的防守";
 

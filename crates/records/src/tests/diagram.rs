@@ -1,7 +1,6 @@
+use super::*;
 use fivefold_rules::testing::points;
 use fivefold_rules::{Color, Game, Rule, Size};
-
-use super::*;
 
 pub const BOARD: &str = " 6 . . . . . .\n 5 . . . . O .\n 4 . . . . . .\n 3 . . X X . .\n 2 . . . . . .\n 1 . . . . . .\n   a b c d e f\n";
 

@@ -1,9 +1,8 @@
 //! The formats that hold one line of play.
 
-use fivefold_rules::{Color, Rule, Size};
-
 use super::*;
 use crate::{GameResult, RecordError};
+use fivefold_rules::{Color, Rule, Size};
 
 const MOVES: &str = "h8i9j10a1o15";
 pub const RIF: &str = r#"<?xml version="1.0"?>

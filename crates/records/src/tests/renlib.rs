@@ -1,8 +1,7 @@
-use fivefold_rules::{Point, Rule};
-
 use super::*;
 use crate::fuzz::outline;
 use crate::{Node, NodeId};
+use fivefold_rules::{Point, Rule};
 
 fn library(minor: u8, entries: &[u8]) -> Vec<u8> {
     [b"\xFFRenLib\xFF\x03", &[minor][..], &[0xFF; 10], entries].concat()

@@ -1,8 +1,7 @@
-use fivefold_rules::testing::points;
-use fivefold_rules::{Color, Game, Move, Outcome, Rule, Size};
-
 use super::*;
 use crate::GameResult;
+use fivefold_rules::testing::points;
+use fivefold_rules::{Color, Game, Move, Outcome, Rule, Size};
 
 pub const STUDY: &str = "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[Soosyrv-8]AB[aa][ab]C[One\n\\] \\\\ two]DT[2020]PB[甲]PL[W]RE[B+R]\
     ;W[hh]LB[ii:a:b][jj:2]TR[hh]\n(;B[ii];W[]\n(;B[cc])\n(;AE[aa]C[What if]))\n(;B[jj]XX[own]))\n";

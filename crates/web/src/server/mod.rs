@@ -9,11 +9,11 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use fivefold_engine::Engine;
 use touche::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
 use touche::{Body, HttpBody, Method, Request, Response, Server, StatusCode};
 
 use crate::{Extras, calls};
+use fivefold_engine::Engine;
 use stream::StopFlag;
 
 /// A connection that is silent for this long is closed. A browser then opens another.
@@ -25,6 +25,7 @@ const TEXT: &str = "text/plain; charset=utf-8";
 /// No browser holds back the start of this to guess what it is.
 const MESSAGES: &str = "application/octet-stream";
 
+#[derive(Default)]
 struct Native {
     engine: Mutex<Engine>,
     /// Of the latest search, which the next one stops.
@@ -32,15 +33,9 @@ struct Native {
     extras: Extras,
 }
 
-impl Native {
-    fn new(engine: Engine, extras: Extras) -> Self {
-        Self { engine: Mutex::new(engine), latest: Mutex::default(), extras }
-    }
-}
-
 /// Runs until the process ends. Each connection has a thread, so that no idle one holds up another.
 pub fn serve(listener: &TcpListener, engine: Engine, extras: Extras) {
-    let native = Arc::new(Native::new(engine, extras));
+    let native = Arc::new(Native { engine: engine.into(), latest: Mutex::default(), extras });
     for connection in listener.incoming().flatten() {
         let native = Arc::clone(&native);
         // A server starts its pool even if it does not use it.

@@ -73,7 +73,6 @@ pub fn start(message: Vec<u8>, native: &Arc<Native>) -> Lines {
 
 #[cfg(test)]
 mod tests {
-    use fivefold_engine::Engine;
     use serde_json::{Value, json};
 
     use super::*;
@@ -90,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_search_stops_when_its_reader_leaves() {
-        let native = Arc::new(Native::new(Engine::new(), crate::Extras::default()));
+        let native = Arc::new(Native::default());
         for request in endless() {
             let mut lines = start(request.to_string().into(), &native);
             let started: Vec<_> = lines.by_ref().take(3).collect();
@@ -102,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_search_stops_the_one_before() {
-        let native = Arc::new(Native::new(Engine::new(), crate::Extras::default()));
+        let native = Arc::new(Native::default());
         let [request, ..] = endless().map(|request| request.to_string().into_bytes());
         let first = start(request.clone(), &native);
         let _second = start(request, &native);

@@ -4,7 +4,6 @@
 //! point back at them.
 
 use bytemuck::Zeroable;
-use fivefold_rules::{Color, Size};
 
 use super::features::{MAX_TILES, REACH, TILE_LIMIT, Tiling};
 use super::head::Vector;
@@ -13,6 +12,7 @@ use super::{Network, ROW_ONE, Shape, TILE_OUTPUTS, WEIGHT_ONE};
 use crate::memory::prefetch;
 use crate::simd::Kernel;
 use crate::threat::{Cell, Direction, LineWords, Position, RuleKind, for_each_distance, set_bits};
+use fivefold_rules::{Color, Size};
 
 /// A move touches at most this many cells besides its own.
 const TOUCHED: usize = 8 * REACH;

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fivefold_rules::Rule;
-
 use super::Network;
+use fivefold_rules::Rule;
 
 static NETWORKS: [OnceLock<Arc<Network>>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
 

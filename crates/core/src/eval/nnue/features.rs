@@ -1,11 +1,10 @@
 //! What the network sees. The trainer reads positions through the same functions.
 
-use fivefold_rules::{Color, Size};
-
 use super::{CONTEXT, INPUT_ONE};
 use crate::eval::VALUE_UNIT;
 use crate::eval::patterns::threat_kinds;
 use crate::threat::{Cell, Direction, LineWords, Position, RayNumbers, RuleKind, Threat, ray_count};
+use fivefold_rules::{Color, Size};
 
 /// How far along a line the network sees.
 pub const REACH: usize = 4;

@@ -1,7 +1,6 @@
 //! The value: the layers after the codebook, in integers.
 
 use bytemuck::{Pod, Zeroable};
-use fivefold_rules::Color;
 
 use super::accumulator::Accumulator;
 use super::dense::{Dense, total};
@@ -14,6 +13,7 @@ use super::{
 use crate::eval::{MAX_VALUE, StaticEval, Uncertainty, VALUE_UNIT};
 use crate::simd::Kernel;
 use crate::threat::set_bits;
+use fivefold_rules::Color;
 
 /// Black's channels, then White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

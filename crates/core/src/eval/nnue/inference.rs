@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use fivefold_rules::Size;
 
 use super::accumulator::Accumulator;
 use super::features::{Line, TILE_LIMIT};
@@ -13,6 +12,7 @@ use crate::eval::patterns::PatternEvaluator;
 use crate::eval::{RatedMove, StaticEval};
 use crate::simd::{Kernel, Simd, Task};
 use crate::threat::{Position, RuleKind, set_bits};
+use fivefold_rules::Size;
 
 pub struct NetworkEvaluator {
     network: Arc<Network>,

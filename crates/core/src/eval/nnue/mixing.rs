@@ -8,7 +8,6 @@
 use std::array::from_fn;
 
 use bytemuck::{cast, cast_ref};
-use fivefold_rules::Color;
 
 use super::accumulator::Accumulator;
 use super::dense::{Matrix, rectified, starting_sums, total};
@@ -19,6 +18,7 @@ use super::{HIDDEN, INPUT_ONE, MIXED, MIXING_HIDDEN, ROW_ONE, WEIGHT_ONE, WIDTH}
 use crate::eval::PRIOR_UNIT;
 use crate::simd::{Kernel, Lanes, Sums};
 use crate::threat::{Cell, Direction};
+use fivefold_rules::Color;
 
 const GROUPS: usize = MIXING_HIDDEN / 16;
 /// What 1.0 is in a weight for [`Kernel::multiply_rounded`], which then halves. So such weights stay below 2.

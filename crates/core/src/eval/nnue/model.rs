@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use fivefold_rules::Color;
 
 use super::head::Head;
 use super::mixing::Mixer;
@@ -11,6 +10,7 @@ use super::policy::Policy;
 use super::{CHANNELS, Layers, MIXING_HIDDEN, Shape};
 use crate::eval::weights::Weights;
 use crate::memory::HugePageBox;
+use fivefold_rules::Color;
 
 pub type Row = [i8; CHANNELS];
 

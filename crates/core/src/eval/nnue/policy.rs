@@ -1,7 +1,6 @@
 //! The policy: a dot product with a cell's sums, whose weights depend on the board and on the cell's tile.
 
 use bytemuck::Zeroable;
-use fivefold_rules::Color;
 
 use super::dense::{Matrix, starting_sums, total};
 use super::features::TILE_LIMIT;
@@ -10,6 +9,7 @@ use super::layers::Layers;
 use super::{CHANNELS, HIDDEN, INPUT_ONE, TILE_OUTPUTS, WEIGHT_ONE, WIDTH};
 use crate::simd::{Kernel, Sums};
 use crate::threat::set_bits;
+use fivefold_rules::Color;
 
 const GROUPS: usize = WIDTH / 16;
 

@@ -4,14 +4,13 @@
 
 mod expansion;
 
-use fivefold_rules::{Color, Game};
-
 use super::estimates::{DELAY_WEIGHT, VISIT_COST};
 use super::history::{History, Line};
 use super::table::{Edge, Numbers, Table};
 use super::{Budget, Fours, Outcome};
 use crate::eval::{EvalConfig, Evaluator};
 use crate::threat::{Cell, Position, RuleKind};
+use fivefold_rules::{Color, Game};
 
 /// Keeps a limit above the number that it was derived from, so that a child always gets work to do.
 const ROUNDING: f32 = 1.001;

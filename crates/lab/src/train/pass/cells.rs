@@ -1,14 +1,14 @@
 //! The first stage: each cell's channels from the codebook, and their sums over the tiles.
 
 use bytemuck::{Zeroable, cast, cast_ref};
-use fivefold_core::eval::nnue::features::MAX_TILES;
-use fivefold_core::eval::nnue::{CHANNELS, INPUT_ONE, ROW_ONE, Shape, WIDTH};
-use fivefold_core::threat::Cell;
-use fivefold_rules::{Color, Size};
 
 use super::super::algebra::Algebra;
 use super::super::sample::Sample;
 use super::Tensors;
+use fivefold_core::eval::nnue::features::MAX_TILES;
+use fivefold_core::eval::nnue::{CHANNELS, INPUT_ONE, ROW_ONE, Shape, WIDTH};
+use fivefold_core::threat::Cell;
+use fivefold_rules::{Color, Size};
 
 /// The integer network reads a sum of rows as a layer's input without rescaling it.
 const TILE_SCALE: f32 = ROW_ONE as f32 / INPUT_ONE as f32;

@@ -1,15 +1,15 @@
 //! The mixing's stage: corrections to the likeliest moves' logits, from their neighbours.
 
 use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
+
+use super::super::algebra::{Algebra, transposed};
+use super::super::sample::{MoveInput, Sample};
+use super::{Cells, Value, set_bits};
 use fivefold_core::eval::PRIOR_UNIT;
 use fivefold_core::eval::nnue::features::{RAYS, REACH, is_empty_on_ray, neighbour};
 use fivefold_core::eval::nnue::{HIDDEN, MIXED, MIXING_HIDDEN, MixingLayers, SHORTLIST_GAP, WIDTH};
 use fivefold_core::threat::{Cell, Direction};
 use fivefold_rules::Color;
-
-use super::super::algebra::{Algebra, transposed};
-use super::super::sample::{MoveInput, Sample};
-use super::{Cells, Value, set_bits};
 
 /// A cell's channels in quarters: the first and the third are mixed.
 type Quarters = [[f32; MIXED / 2]; 4];

@@ -10,14 +10,13 @@ mod value;
 
 use std::f32::consts::LN_2;
 
-use fivefold_core::eval::nnue::{CHANNELS, Layers};
-use fivefold_core::eval::{Uncertainty, VALUE_UNIT};
-use fivefold_core::threat::set_bits;
-
 use super::algebra::{Algebra, Aligned};
 use super::sample::{DECIDED, Sample};
 use crate::losses::{logistic_loss, quantile_loss, softmax_loss};
 use cells::Cells;
+use fivefold_core::eval::nnue::{CHANNELS, Layers};
+use fivefold_core::eval::{Uncertainty, VALUE_UNIT};
+use fivefold_core::threat::set_bits;
 use mixing::Mixing;
 use policy::Policy;
 use value::Value;

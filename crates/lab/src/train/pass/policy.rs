@@ -3,12 +3,12 @@
 use std::mem::replace;
 
 use bytemuck::Zeroable;
-use fivefold_core::eval::nnue::features::MAX_TILES;
-use fivefold_core::eval::nnue::{HIDDEN, Layers, TILE_OUTPUTS, WIDTH};
 
 use super::super::algebra::{Algebra, transposed};
 use super::super::sample::Sample;
 use super::{Cells, Value, set_bits};
+use fivefold_core::eval::nnue::features::MAX_TILES;
+use fivefold_core::eval::nnue::{HIDDEN, Layers, TILE_OUTPUTS, WIDTH};
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]

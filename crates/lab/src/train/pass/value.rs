@@ -4,12 +4,12 @@ use std::array::from_fn;
 use std::mem::replace;
 
 use bytemuck::Zeroable;
-use fivefold_core::eval::nnue::features::{MAX_TILES, PATTERN_VALUE};
-use fivefold_core::eval::nnue::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
 
 use super::super::algebra::{Algebra, transposed};
 use super::super::sample::Sample;
 use super::{Cells, set_bits};
+use fivefold_core::eval::nnue::features::{MAX_TILES, PATTERN_VALUE};
+use fivefold_core::eval::nnue::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
 
 const BOARD_SCALE: f32 = 1.0 / BOARD_DIVISOR as f32;
 

@@ -3,19 +3,18 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::opening::FOUR;
+use crate::Store;
 use fivefold_book::{BookFile, SharedBook};
 use fivefold_engine::Engine;
 use fivefold_rules::{Game, Rule, Size};
-
-use super::Store;
-use super::opening_tests::FOUR;
 
 /// The replies after the database is open.
 pub fn with_database(path: &Path, script: &str) -> Vec<String> {
     let input =
         format!("START 15\nINFO rule 2\nINFO max_depth 4\nyxsetdatabase\n{}\n{script}", path.display());
     let mut output = Vec::new();
-    super::serve(Engine::new(), None, std::io::Cursor::new(input), &mut output).unwrap();
+    crate::serve(Engine::new(), None, std::io::Cursor::new(input), &mut output).unwrap();
     let output = String::from_utf8(output).unwrap().replace("MESSAGE DATABASE ", "");
     output.lines().skip(3).map(|line| line.trim_end().to_owned()).collect()
 }
@@ -94,7 +93,7 @@ fn a_match_under_soosorv_leaves_the_database_as_it_is() {
         let input = format!("START 15\nINFO rule 4\nINFO max_node 2000\n{command}\nTURN 7,7\n");
         let mut store = Store::default();
         store.open(&path).unwrap();
-        super::serve(Engine::new(), Some(store), std::io::Cursor::new(input), &mut Vec::new()).unwrap();
+        crate::serve(Engine::new(), Some(store), std::io::Cursor::new(input), &mut Vec::new()).unwrap();
         assert_eq!(path.exists(), is_stored, "{command}");
     }
 }
@@ -195,7 +194,7 @@ fn a_failed_save_is_only_an_error() {
     let input =
         format!("yxsetdatabase\n{}\nyxedittvddatabase 1 88 0 0\n7,7\ndone\nyxsavedatabase\n", path.display());
     let mut output = Spoiler(&path, Vec::new());
-    assert!(super::serve(Engine::new(), None, std::io::Cursor::new(input), &mut output).is_err());
+    assert!(crate::serve(Engine::new(), None, std::io::Cursor::new(input), &mut output).is_err());
     let output = String::from_utf8(output.1).unwrap();
     assert!(output.contains("ERROR the database is not saved: ") && !output.contains("SAVE"), "{output}");
 }

@@ -2,11 +2,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use fastrand::Rng;
+
+use crate::{Analysis, AnalysisOptions, Engine, Limits};
 use fivefold_core::search::{Params, Score};
 use fivefold_rules::testing::{composed, five_points, lively_game, points};
 use fivefold_rules::{Color, Game, Point, Rule, Size};
-
-use crate::{Analysis, AnalysisOptions, Engine, Limits};
 
 fn think(game: &Game, nodes: u64) -> Analysis {
     Engine::new().think(game, &Limits::new().nodes(nodes)).unwrap()

@@ -1,7 +1,7 @@
 //! Swap2, continuous games and Yixin-Board's dialect.
 
-use super::fuzz::check_session;
-use super::tests::replies;
+use super::replies;
+use crate::fuzz::check_session;
 
 /// Black, to move, has a double three at 9,6.
 const FORK: &str = "yxboard\n9,4,1\n2,2,2\n9,5,1\n2,12,2\n7,6,1\n12,12,2\n8,6,1\n13,2,2\ndone\n";

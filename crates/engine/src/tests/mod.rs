@@ -1,17 +1,20 @@
+mod agreement;
+mod search;
+mod time;
+
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use fivefold_core::clock::Instant;
-use fivefold_rules::testing::{composed, points};
-use fivefold_rules::{Color, Point};
-
 use super::analysis::referee_move;
 use super::*;
+use fivefold_core::clock::Instant;
+use fivefold_rules::testing::{composed, played, points};
+use fivefold_rules::{Color, Point};
 
 /// What every engine in this crate's tests evaluates with, so that a new network changes none of them.
 pub(crate) fn fixed_evaluation() -> EvalConfig {
     static NETWORK: LazyLock<Evaluation> =
-        LazyLock::new(|| Evaluation::network(include_bytes!("../../../tests/fixtures/v4.net")).unwrap());
+        LazyLock::new(|| Evaluation::network(include_bytes!("../../../../tests/fixtures/v4.net")).unwrap());
     Evaluation::clone(&NETWORK).0
 }
 
@@ -114,7 +117,7 @@ fn several_lines_are_distinct_ordered_and_scored_on_their_own() {
 #[test]
 fn wherever_a_search_stops_its_lines_are_sorted_legal_and_whole() {
     for (rule, moves, count) in [(Rule::Freestyle, "h8a1i8a15j8", 2), (Rule::Renju, "h8h9h10h11", 8)] {
-        let game = Game::from_moves(rule, Size::default(), &points(moves)).unwrap();
+        let game = played(rule, moves);
         for nodes in [6000, 9000, 14_000, 20_000, 50_000] {
             let found = analyze(&game, &AnalysisOptions::new().lines(count).merge_mirrors(), nodes);
             assert!(found.lines.is_sorted_by_key(|line| -line.score.to_raw()), "{found:?}");
@@ -146,7 +149,7 @@ fn a_search_that_stops_at_once_proves_nothing() {
 
 #[test]
 fn lines_that_had_no_search_are_left_out() {
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8i9j7")).unwrap();
+    let game = played(Rule::Freestyle, "h8i9j7");
     let options = AnalysisOptions::new().lines(10);
     let whole = Engine::new().analyze(&game, &Limits::new().depth(1), &options).unwrap();
     let scores = |found: &Analysis| found.lines.iter().map(|line| (line.moves[0], line.score)).collect();

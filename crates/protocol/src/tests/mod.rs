@@ -1,12 +1,15 @@
-use std::time::Duration;
+mod database;
+mod gui;
+mod opening;
 
-use fivefold_core::clock::Instant;
-use fivefold_engine::Limits;
+use std::time::Duration;
 
 use super::command::Command;
 use super::fuzz::check_session;
 use super::queue::{CommandQueue, Interrupt, QueuedCommand};
 use super::settings::{Setting, Settings};
+use fivefold_core::clock::Instant;
+use fivefold_engine::Limits;
 
 pub(super) fn replies(input: &str) -> Vec<String> {
     check_session(input.as_bytes())

@@ -1,7 +1,7 @@
 //! Soosorv, as Yixin-Board uses it.
 
-use super::database_tests::with_database;
-use super::fuzz::check_session;
+use super::database::with_database;
+use crate::fuzz::check_session;
 
 pub const FOUR: &str = "7,7\n6,7\n5,7\n6,6\n";
 

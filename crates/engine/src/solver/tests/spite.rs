@@ -1,10 +1,9 @@
 //! Wins against a defender with spare fours, and the proofs that pair their points.
 
+use crate::{Engine, SolveOptions, Verdict};
 use fivefold_records::proof::Proof;
 use fivefold_rules::testing::{composed, points};
 use fivefold_rules::{Color, Game, Rule};
-
-use crate::{Engine, SolveOptions, Verdict};
 
 /// Six closed threes of White's along the edges, and the stones that close them.
 const THREES: &str = "a2a3a4 b15c15d15 o14o13o12 n1m1l1 a9a10a11 d1e1f1";
@@ -35,7 +34,7 @@ fn six_spite_fours_do_not_swamp_a_win() {
 fn a_proof_with_pairs_holds_however_they_are_shared() {
     let game = with_spite_fours(Rule::Freestyle, "f8g8h6h7", "");
     let paired =
-        Proof::from_record(&include_str!("../../../../tests/fixtures/v2-proof.sgf").parse().unwrap())
+        Proof::from_record(&include_str!("../../../../../tests/fixtures/v2-proof.sgf").parse().unwrap())
             .unwrap();
     assert_eq!(paired.0.board(), game.board());
     paired.1.verify(&game).unwrap();
@@ -54,7 +53,7 @@ fn a_proof_with_pairs_holds_however_they_are_shared() {
 
 #[test]
 fn the_check_of_a_proof_can_be_stopped() {
-    let record = include_str!("../../../../tests/fixtures/v2-proof.sgf").parse().unwrap();
+    let record = include_str!("../../../../../tests/fixtures/v2-proof.sgf").parse().unwrap();
     let (game, proof) = Proof::from_record(&record).unwrap();
     let polls = std::cell::Cell::new(0);
     let error =

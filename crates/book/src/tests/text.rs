@@ -1,12 +1,12 @@
 //! Text in any encoding, and of any length.
 
 use encoding_rs::{Encoding, GBK, UTF_8, WINDOWS_1251};
-use fivefold_rules::Rule;
 
-use super::position::Key;
-use super::table::Table;
-use super::tests::{game, imported, key, listed, read, saved};
-use super::*;
+use super::{game, imported, key, listed, read, saved};
+use crate::position::Key;
+use crate::table::Table;
+use crate::*;
+use fivefold_rules::Rule;
 
 const CHINESE: &str = "黑棋必胜，白棋没有防守的办法";
 const LINES: [&str; 6] = ["h8", "h8 h9", "h8 i9", "h8 h10", "h8 j10", "h8 i10"];

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use crate::{Analysis, Engine, Limits};
 use fivefold_core::clock::{FakeClock, Instant};
 use fivefold_rules::testing::composed;
 use fivefold_rules::{Color, Game, Rule, Size};
-
-use super::{Analysis, Engine, Limits};
 
 const STEP: Duration = Duration::from_micros(200);
 

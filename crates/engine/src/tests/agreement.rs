@@ -1,19 +1,15 @@
 //! Analysis, the solver, its lists and the review, held to each other.
 
 use fastrand::Rng;
-use fivefold_rules::testing::{lively_game, points};
-use fivefold_rules::{Game, Move, Point, Rule, Size};
 
-use super::{Analysis, AnalysisOptions, Engine, Limits, Score, Solution, SolveOptions, Verdict};
+use crate::{Analysis, AnalysisOptions, Engine, Limits, Score, Solution, SolveOptions, Verdict};
+use fivefold_rules::testing::{lively_game, played, points};
+use fivefold_rules::{Game, Move, Point, Rule, Size};
 
 const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 const NODES: u64 = 8000;
 /// Many times what each example needs.
 const AMPLE: u64 = 20_000_000;
-
-fn game(rule: Rule, moves: &str) -> Game {
-    Game::from_moves(rule, Size::default(), &points(moves)).unwrap()
-}
 
 fn after(game: &Game, turn: impl Into<Move>) -> Game {
     let mut game = game.clone();
@@ -107,10 +103,10 @@ fn the_solver_refutes_no_move_that_a_review_lets_stand() {
         for (before, reviewed) in positions(game).zip(review.moves.iter().rev()) {
             assert_eq!(before.moves().len() + 1, reviewed.number);
             for (turn, score) in [(reviewed.played, reviewed.score), (reviewed.best, reviewed.best_score)] {
-                assert!(matches!(score, Score::Loss(_)) || !is_refuted(&before, turn, NODES), "{reviewed:?}");
+                assert!(score.is_loss() || !is_refuted(&before, turn, NODES), "{reviewed:?}");
             }
             if reviewed.best != reviewed.played {
-                assert!(!matches!(reviewed.best_score, Score::Loss(_)), "{reviewed:?}");
+                assert!(!reviewed.best_score.is_loss(), "{reviewed:?}");
                 better_moves += 1;
             }
         }
@@ -120,9 +116,9 @@ fn the_solver_refutes_no_move_that_a_review_lets_stand() {
 
 #[test]
 fn a_forced_move_is_searched_like_any_other() {
-    let lost = analyze(&game(Rule::Freestyle, "h8i7j8k8l8i9i6j9i10k9l9h9"), AMPLE);
+    let lost = analyze(&played(Rule::Freestyle, "h8i7j8k8l8i9i6j9i10k9l9h9"), AMPLE);
     assert!(lost.best == points("g9")[0] && matches!(lost.score, Score::Loss(..=10)), "{lost:?}");
-    let forced = game(Rule::Freestyle, "h8h7h6i6i4j7g7j5g8k8l9k4");
+    let forced = played(Rule::Freestyle, "h8h7h6i6i4j7g7j5g8k8l9k4");
     let found = analyze(&forced, 200_000);
     let later = analyze(&after(&forced, found.best), 200_000).score.a_move_earlier();
     assert!((found.score.win_rate() - later.win_rate()).abs() < 0.2, "{found:?} {later}");
@@ -130,7 +126,7 @@ fn a_forced_move_is_searched_like_any_other() {
 
 #[test]
 fn a_move_that_loses_to_a_quiet_win_is_no_defence() {
-    let game = game(Rule::Renju, "h8i7j6j5i5h4j8");
+    let game = played(Rule::Renju, "h8i7j6j5i5h4j8");
     let g4: Point = "g4".parse().unwrap();
     let nodes = solve(&after(&game, g4), AMPLE).nodes * 5 / 4;
     assert!(is_refuted(&game, g4, nodes));
@@ -153,7 +149,7 @@ fn a_defence_whose_search_is_stopped_is_undecided() {
         }
     }
 
-    let game = game(Rule::Standard, "g8a1h8a15i8");
+    let game = played(Rule::Standard, "g8a1h8a15i8");
     let options = SolveOptions::new().nodes(3000);
     let list = Engine::new().defences_with(&game, &options, &mut UntilListed(false)).unwrap().list;
     assert!(list.moves.is_empty() && list.undecided.contains(&points("f8")[0]), "{list:?}");
@@ -161,7 +157,7 @@ fn a_defence_whose_search_is_stopped_is_undecided() {
 
 #[test]
 fn the_list_of_wins_holds_a_quiet_one_and_hides_no_open_move() {
-    let game = game(Rule::Renju, "h8i7j6j5i5h4j8k8");
+    let game = played(Rule::Renju, "h8i7j6j5i5h4j8k8");
     let nodes = solve(&game, AMPLE).nodes * 5 / 4;
     let list = |nodes| Engine::new().winning_moves(&game, &SolveOptions::new().nodes(nodes)).unwrap();
     let first = solve(&game, nodes).line[0];

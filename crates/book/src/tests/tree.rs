@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::{game, imported, listed, saved};
+use crate::links::Links;
+use crate::position::Position;
+use crate::*;
 use fivefold_engine::Score;
 use fivefold_records::{Format, Node, Reader, Record};
 use fivefold_rules::{Game, Move, Rule, Size};
-
-use super::links::Links;
-use super::position::Position;
-use super::tests::{game, imported, listed, saved};
-use super::*;
 
 fn written(record: &Record, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use fivefold_rules::testing::{five_points, points, with};
-use fivefold_rules::{Board, Color, Game, Point, Rule, Size};
 
-use crate::{AnalysisOptions, Engine, Limits, Optimality, Score, SolveOptions, Verdict};
+use crate::{AnalysisOptions, Engine, Limits, Optimality, SolveOptions, Verdict};
+use fivefold_rules::testing::{five_points, played, points, with};
+use fivefold_rules::{Board, Color, Game, Point, Rule, Size};
 
 /// Decides every move with so few empty points.
 const AMPLE: u64 = 20_000_000;
@@ -166,13 +166,13 @@ fn no_win_rests_on_the_defender_having_to_move() {
         assert_eq!(check(engine, Rule::Renju, &board, Color::White, false), None);
         let game = Game::from_board(Rule::Renju, board, Color::White);
         let analysis = engine.analyze(&game, &Limits::new().nodes(20_000), &AnalysisOptions::new()).unwrap();
-        assert!(!matches!(analysis.score, Score::Win(_)), "{game:?}");
+        assert!(!analysis.score.is_win(), "{game:?}");
     }
 }
 
 #[test]
 fn a_side_that_can_draw_by_the_second_pass_has_not_lost() {
-    let mut game = Game::from_moves(Rule::Freestyle, Size::default(), &points("g8a1h8a15i8o1j8o15")).unwrap();
+    let mut game = played(Rule::Freestyle, "g8a1h8a15i8o1j8o15");
     game.pass().unwrap();
     assert_eq!(
         Engine::new().solve(&game, &SolveOptions::new().nodes(20_000)).unwrap().verdict,

@@ -1,14 +1,16 @@
+mod text;
+mod tree;
+
 use std::collections::BTreeSet;
 use std::fs;
-
-use fivefold_engine::{AnalysisOptions, Engine, Guidance, Guide, Limits, Score};
-use fivefold_records::{Format, Record};
-use fivefold_rules::opening::OpeningRule;
-use fivefold_rules::{Game, Point, Rule, Size, Symmetry, parse_moves};
 
 use super::position::{Key, Position};
 use super::table::Table;
 use super::*;
+use fivefold_engine::{AnalysisOptions, Engine, Guidance, Guide, Limits, Score};
+use fivefold_records::{Format, Record};
+use fivefold_rules::opening::OpeningRule;
+use fivefold_rules::{Game, Point, Rule, Size, Symmetry, parse_moves};
 
 pub fn game(moves: &str) -> Game {
     Game::from_moves(Rule::Renju, Size::default(), &parse_moves(moves).unwrap()).unwrap()

@@ -1,15 +1,18 @@
 //! The solvers against the referee's check of their proofs.
 
+mod brute_force;
+mod spite;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use fivefold_core::search::Score;
-use fivefold_records::proof::{Proof, verify};
-use fivefold_rules::testing::{composed, lively_game, points, wins_by_fours};
-use fivefold_rules::{Color, Game, Outcome, Rule, Size};
 
 use crate::{Engine, Limits, SolveOptions, Verdict};
+use fivefold_core::search::Score;
+use fivefold_records::proof::Proof;
+use fivefold_rules::testing::{composed, lively_game, played, points, wins_by_fours};
+use fivefold_rules::{Color, Game, Outcome, Rule, Size};
 
 /// Never reached: these tests give only positions that can be solved.
 const AMPLE: Duration = Duration::from_secs(600);
@@ -38,7 +41,7 @@ fn fours_agree_with_brute_force_and_play_out_to_the_end() {
                 );
                 continue;
             };
-            verify(&game, &proof).unwrap();
+            proof.verify(&game).unwrap();
             solution.line.iter().for_each(|&point| game.play(point).unwrap());
             assert_eq!(game.outcome().and_then(Outcome::winner), Some(winner), "{game:?}");
             wins += usize::from(solution.line.len() > 5);
@@ -88,8 +91,8 @@ fn proofs_by_threats_verify_and_need_every_branch() {
             let proof = engine.solve(&game, &threats()).unwrap().proof.unwrap();
             let (position, read_back) = Proof::from_record(&proof.to_sgf(&game).parse().unwrap()).unwrap();
             assert_eq!(read_back, proof);
-            verify(&position, &proof).unwrap();
-            assert!(pruned(&proof).iter().take(25).all(|flawed| verify(&game, flawed).is_err()), "{game:?}");
+            proof.verify(&position).unwrap();
+            assert!(pruned(&proof).iter().take(25).all(|flawed| flawed.verify(&game).is_err()), "{game:?}");
         }
     }
 }
@@ -97,9 +100,9 @@ fn proofs_by_threats_verify_and_need_every_branch() {
 #[test]
 fn the_check_names_each_kind_of_flaw() {
     let flaw = |black, white, rule, moves: &str| {
-        let line = Game::from_moves(Rule::Freestyle, Size::default(), &points(moves)).unwrap();
+        let line = played(Rule::Freestyle, moves);
         let (_, proof) = Proof::from_record(&(&line).into()).unwrap();
-        verify(&composed(rule, black, white, Color::Black), &proof).err().map(|error| error.to_string())
+        proof.verify(&composed(rule, black, white, Color::Black)).err().map(|error| error.to_string())
     };
     let black = "d8e8f8g6g7";
     let free = Rule::Freestyle;
@@ -176,14 +179,14 @@ fn solving_and_review_ignore_the_level_and_leave_it() {
     let lost = composed(Rule::Freestyle, "a1", "g8h8i8 g12h12i12", Color::Black);
     let unlimited = SolveOptions::new().time(Duration::MAX).proof_time(Duration::MAX);
     assert_eq!(engine.solve(&lost, &unlimited).unwrap().verdict, Verdict::Loss);
-    let game = Game::from_moves(Rule::Freestyle, Size::default(), &points("h8c3i8c4j8c5o15")).unwrap();
+    let game = played(Rule::Freestyle, "h8c3i8c4j8c5o15");
     assert_eq!(engine.review(&game, &Limits::new().nodes(5000)).moves[6].best_score, Score::Win(3));
     assert_eq!(engine.think(&game, &Limits::new()).unwrap().nodes, 0);
 }
 
 #[test]
 fn a_proof_with_quiet_moves_is_built_read_back_and_checked() {
-    let game = Game::from_moves(Rule::Renju, Size::default(), &points("h8i7j6j5i5h4j8g4")).unwrap();
+    let game = played(Rule::Renju, "h8i7j6j5i5h4j8g4");
     let proof = Engine::new().solve(&game, &threats()).unwrap().proof.unwrap();
     let (position, read_back) = Proof::from_record(&proof.to_sgf(&game).parse().unwrap()).unwrap();
     assert_eq!(read_back.longest_line(), proof.longest_line());
