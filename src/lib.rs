@@ -43,7 +43,7 @@
 
 /// Games and libraries as players store them: trees of moves with comments and labels.
 ///
-/// A [`Reader`] tells the format from the content, and yields each [`Record`] of a file.
+/// A [`Reader`](record::Reader) tells the format from the content, and yields each [`Record`](record::Record) of a file.
 ///
 /// ```
 /// use fivefold::record::{Format, Info, Record};

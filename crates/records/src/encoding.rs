@@ -29,7 +29,7 @@ fn stated(bytes: &[u8]) -> Option<&'static Encoding> {
     marked.or_else(|| declared(bytes, b"CA[", b"]"))
 }
 
-/// Whether [`of`] had little to go by when it gave `encoding`. Valid UTF-8 is no accident.
+/// Whether the detector had little to go by when it gave `encoding`. Valid UTF-8 is no accident.
 pub fn is_doubtful(encoding: &'static Encoding, bytes: &[u8]) -> bool {
     encoding != UTF_8 && stated(bytes).is_none() && beyond_ascii(bytes) <= SURE_BYTES
 }

@@ -16,7 +16,7 @@ pub fn candidates<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Ve
     zone.cells().filter(|&cell| !position.is_foul(cell, us)).collect()
 }
 
-/// Those of the [`candidates`] after which `threat` no longer replays.
+/// Those of the `candidates` after which `threat` no longer replays.
 pub fn defences<R: RuleKind>(position: &mut Position<R>, threat: &Proof) -> Vec<Cell> {
     let mut cells = candidates(position, threat);
     cells.retain(|&cell| position.after(cell, |position| refitted(position, threat).is_none()));

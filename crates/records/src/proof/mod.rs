@@ -21,7 +21,7 @@ pub use verify::verify_within;
 
 /// A forced win as a tree: the winner's move, and its answer to every defence.
 ///
-/// [`Engine::solve`](crate::Engine::solve) finds one, and has an example.
+/// `Engine::solve` finds one, and has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
     /// The winner's move.

@@ -4,7 +4,7 @@
 //! part. For the value, cells are summed over tiles, each tile passes one shared layer, and the board's totals
 //! pass two more to give win, draw and loss, and the value's uncertainty.
 //! The policy is a dot product with a cell's sums; those layers set its weights, so that it knows whether to
-//! attack or defend, and where. The likeliest moves then take in their neighbours: see [`mixing`].
+//! attack or defend, and where. The likeliest moves then take in their neighbours: see `mixing.rs`.
 //! Both outputs build on the pattern weights, which see one cell further and know each rule's fouls.
 //!
 //! Shapes without a stone have no row, and the biases before pooling are never positive, so an untouched
