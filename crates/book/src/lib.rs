@@ -8,9 +8,9 @@
 //!
 //! let mut book = Book::default();
 //! book.import(&"(;RU[Renju];B[hh];W[ij]LB[aa:!])".parse()?, Rule::Renju, usize::MAX)?;
-//! let live = Game::from_moves(Rule::Renju, Size::default(), &parse_moves("h8 i6")?)?.into();
+//! let live = Game::from_moves(Rule::Renju, Size::default(), &parse_moves("h8 i10")?)?.into();
 //! let decision = Engine::new().decide(&live, &Limits::new(), &AnalysisOptions::new(), &book, &mut || false)?;
-//! assert_eq!(decision.choices(), ["a15".parse()?]);
+//! assert_eq!(decision.choices(), ["a1".parse()?]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -41,7 +41,7 @@ impl Table {
     fn arguments(&self, engine: &str, more: &[&str]) -> Vec<String> {
         let openings = self.path("openings");
         let usual = ["match", engine, BRAIN, "--nodes 20 --draw-at 8 --openings", &openings];
-        let games: &[&str] = if more.contains(&"--games") { &[] } else { &["--games 2"] };
+        let games: &[&str] = if more.concat().contains("--games") { &[] } else { &["--games 2"] };
         [&usual[..], games, more].concat().into_iter().map(str::to_owned).collect()
     }
 
