@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
 use super::batch::{Answer, Format, print_json};
 use super::book::{BookOption, note_other_board};
@@ -15,7 +15,7 @@ use fivefold_engine::{
 };
 use fivefold_records::Fouls;
 use fivefold_report::{book, diagram, json};
-use fivefold_rules::{Game, format_moves};
+use fivefold_rules::{Game, GameError, Point, format_moves};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
@@ -23,7 +23,8 @@ const NAMED_POINTS: usize = 5;
 #[derive(clap::Args)]
 #[command(
     after_help = "With no limit given, each position gets 1s.\n\nExamples:\n  fivefold analyze h8i9j7 --time 500ms --lines 3\n  \
-    fivefold analyze game.sgf --ply 20 --weights\n  fivefold analyze - --nodes 100000 --json < positions.txt"
+    fivefold analyze game.sgf --ply 20 --weights\n  fivefold analyze h8i9j7 --only h7,j9\n  \
+    fivefold analyze - --nodes 100000 --json < positions.txt"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -36,9 +37,15 @@ pub struct Args {
     /// Print the lines after each depth too, without replacing them
     #[arg(long)]
     stream: bool,
-    /// How many of the best moves to show; moves that mirror each other count once
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    lines: u16,
+    /// How many of the best moves to show; moves that mirror each other count once [default: 1, or each of --only]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
+    lines: Option<u16>,
+    /// Search only these moves, such as h7,j9
+    #[arg(long, value_name = "MOVES", value_delimiter = ',', conflicts_with = "except")]
+    only: Vec<Point>,
+    /// Search all moves but these
+    #[arg(long, value_name = "MOVES", value_delimiter = ',')]
+    except: Vec<Point>,
     /// Draw every point's threat-pattern weight as a heat map
     #[arg(long)]
     weights: bool,
@@ -58,13 +65,16 @@ impl Args {
         if !self.infinite {
             self.inputs.answer_every_line();
         }
-        let options = AnalysisOptions::new().lines(self.lines.into()).merge_mirrors();
         let book = self.book.open()?;
         self.inputs.follow(book.as_ref());
         self.format.answer_all(&self.inputs, self.infinite.then_some("--infinite"), out, |name, input| {
             let game = &input.game;
             book.iter().for_each(|book| note_other_board(name, book, game));
-            let guidance = Guidance { searches_anyway: true, ..book.guidance(game) };
+            let options = self.options(game)?;
+            // The database must not take away a move that the user asks about.
+            let is_chosen = !(self.only.is_empty() && self.except.is_empty());
+            let known = if is_chosen { Guidance::default() } else { book.guidance(game) };
+            let guidance = Guidance { searches_anyway: true, ..known };
             let search = |observer: &mut dyn Observer| {
                 Ok(engine.analyze_guided(game, &limits, &options, &guidance, observer)?.chosen())
             };
@@ -84,6 +94,28 @@ impl Args {
             json.book = known;
             Ok(Answer { text, json })
         })
+    }
+
+    fn options(&self, game: &Game) -> Result<AnalysisOptions> {
+        game.ensure_ongoing()?;
+        if let Some(&point) = self.except.iter().find(|&&point| !game.size().contains(point)) {
+            bail!("--except: {}", GameError::OffBoard(point, game.size()));
+        }
+        for &point in &self.only {
+            if let Err(error) = game.clone().play(point) {
+                bail!("--only: {error}");
+            }
+            if let Some(foul) = game.foul(point) {
+                bail!("--only: {point} is forbidden: {foul}");
+            }
+        }
+        let options = AnalysisOptions::new().lines(self.lines.map_or(self.only.len(), usize::from));
+        if !self.only.is_empty() {
+            return Ok(options.only(self.only.iter().copied()));
+        }
+        let options = options.exclude(self.except.iter().copied()).merge_mirrors();
+        ensure!(self.except.is_empty() || options.leaves_a_move(game), "--except leaves no move");
+        Ok(options)
     }
 
     /// Shows each depth of `search` as the options ask.

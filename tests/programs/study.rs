@@ -84,6 +84,35 @@ fn analyze_streams_each_depth_and_merges_mirrors() {
 }
 
 #[test]
+fn analyze_searches_only_the_chosen_moves_or_all_but_some() {
+    let moves = |position, options| {
+        let found = answer(&["analyze", position, "--nodes 5000", options]);
+        let lines = found["lines"].as_array().unwrap();
+        lines.iter().map(|line| line["move"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let open_three = "g8a1h8a15i8o1";
+    assert_eq!(moves(open_three, "--only c12,f8"), ["f8", "c12"]);
+    assert_eq!(moves(open_three, "--only c12,f8 --lines 1"), ["f8"]);
+    assert_eq!(moves(open_three, "--except f8"), ["j8"]);
+    assert_eq!(moves("h8", "--only g8,i8").len(), 2, "mirror images get a line each");
+    assert_eq!(moves("g8a1h8a15i8o1j8", "--only c12"), ["c12"], "even if a five must be blocked");
+
+    for (position, options, cause) in [
+        ("h8", "--only h9,h8", "--only: h8 is occupied"),
+        ("h8", "--only p1", "--only: p1 is off the 15x15 board"),
+        ("h8", "--except p1", "--except: p1 is off the 15x15 board"),
+        ("f8a1g8a3h6a5h7a7", "--rule renju --only h8", "--only: h8 is forbidden"),
+        (
+            "a1",
+            "--size 5 --except a2,a3,a4,a5,b1,b2,b3,b4,b5,c1,c2,c3,c4,c5,d1,d2,d3,d4,d5,e1,e2,e3,e4,e5",
+            "leaves no move",
+        ),
+    ] {
+        assert_refused(&["analyze", position, options], cause);
+    }
+}
+
+#[test]
 fn a_coprocess_gets_one_reply_for_every_line() {
     for command in ["analyze", "solve"] {
         let mut child = spawn(TOOL, &[command, "-", "--json --nodes 300"]);

@@ -61,6 +61,7 @@ impl Analysis {
 #[must_use]
 pub struct AnalysisOptions {
     extra_lines: usize,
+    only: Option<Vec<Point>>,
     excluded: Vec<Point>,
     is_varied: bool,
     merges_mirrors: bool,
@@ -83,8 +84,30 @@ impl AnalysisOptions {
         self
     }
 
+    /// Search only these first moves, unless none is legal. [`exclude`](Self::exclude) still applies to them.
+    ///
+    /// ```
+    /// use fivefold::{AnalysisOptions, Engine, Game, Limits, Rule, Size, parse_moves};
+    ///
+    /// let game = Game::from_moves(Rule::Standard, Size::default(), &parse_moves("h8 i9")?)?;
+    /// let options = AnalysisOptions::new().only(parse_moves("a1 j7")?);
+    /// assert!(options.leaves_a_move(&game));
+    /// let analysis = Engine::new().analyze(&game, &Limits::new().nodes(5000), &options)?;
+    /// assert_eq!(analysis.best.to_string(), "j7");
+    /// # Ok::<(), fivefold::GameError>(())
+    /// ```
+    pub fn only(self, points: impl IntoIterator<Item = Point>) -> Self {
+        Self { only: Some(points.into_iter().collect()), ..self }
+    }
+
+    /// Whether [`only`](Self::only) and [`exclude`](Self::exclude) leave a legal move. If not, both are ignored.
+    #[must_use]
+    pub fn leaves_a_move(&self, game: &Game) -> bool {
+        game.board().empty_points().any(|point| !self.excludes(point) && game.is_legal(point))
+    }
+
     pub(crate) fn excludes(&self, point: Point) -> bool {
-        self.excluded.contains(&point)
+        self.excluded.contains(&point) || self.only.as_ref().is_some_and(|only| !only.contains(&point))
     }
 
     /// Give one line for all the moves that mirror each other. [`Game::mirrors`] names the others.
@@ -94,7 +117,7 @@ impl AnalysisOptions {
 
     /// The first moves not to search.
     fn banned(&self, game: &Game) -> Vec<Point> {
-        let mut banned = self.excluded.clone();
+        let mut banned: Vec<_> = game.board().empty_points().filter(|&point| self.excludes(point)).collect();
         if self.merges_mirrors && self.extra_lines > 0 {
             for point in game.board().empty_points() {
                 if !banned.contains(&point) {
