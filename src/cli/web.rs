@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -44,25 +45,34 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
-        let mut engine = self.engine.factory()?();
+        let factory = self.engine.factory()?;
         let spare_processors = || std::thread::available_parallelism().map_or(1, |count| count.get() - 1);
-        engine.set_threads(self.threads.map_or_else(spare_processors, usize::from));
+        let threads = self.threads.map_or_else(spare_processors, usize::from);
+        let new_engine = move || {
+            let mut engine = factory();
+            engine.set_threads(threads);
+            engine
+        };
         let book = self.book.open()?;
         // On another board than its own, a database would seem to be empty.
         self.setting.usual_board = book.as_ref().and_then(Book::usual_board);
         let mut extras = Extras::default();
         extras.book = book;
         if !self.sources.is_empty() {
+            let file = Some(Path::new(&self.sources[0])).filter(|path| path.is_file());
+            let stem = file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned();
             let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
             inputs.for_each_of(Some("web"), &mut |name, record| {
                 record.iter().for_each(|record| note_doubtful_encoding(name, record));
-                record.and_then(|record| extras.open(&record, self.ply)).with_context(|| name.to_owned())
+                record
+                    .and_then(|record| extras.open(&stem, &record, self.ply))
+                    .with_context(|| name.to_owned())
             })?;
         } else if self.setting.rule.is_some()
             || self.setting.size.is_some()
             || self.setting.usual_board.is_some()
         {
-            extras.open(&self.setting.empty_record()?, None)?;
+            extras.open("", &self.setting.empty_record()?, None)?;
         }
 
         let listener = listen(self.port)?;
@@ -75,7 +85,7 @@ impl Args {
                 open::that(&url).map_err(|_| note(&url, "no browser opened; go there yourself"))
             });
         }
-        server::serve(&listener, engine, extras);
+        server::serve(&listener, new_engine, extras);
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
 // The address bar holds the position. The tab's history holds the study, so that a reload finds all of it.
 
-import { resume } from "./autosave.js";
 import { call } from "./engine.js";
 import { complain } from "./messages.js";
 import { entries } from "./storage.js";
+import { resume } from "./studies.js";
 import { act, newStudy, on, openStudy, position, study } from "./study.js";
 
 /** @import {Opened} from "./types.js" */
@@ -28,25 +28,38 @@ function update() {
   }, PAUSE_MS);
 }
 
-/** @param {string} link What follows the `#`. */
-export async function openLink(link) {
+/**
+ * Without the full stop or the bracket of a sentence that it stood in, which an address bar may have encoded.
+ * @param {string} link
+ */
+function trimmed(link) {
+  const end = link.search(/[^\w=&-]/);
+  const rest = link.slice(end).replace(/%[\da-f]{2}/gi, "");
+  return end < 0 || /\w/.test(rest) ? link : link.slice(0, end);
+}
+
+/**
+ * @param {string} link What follows the `#`.
+ * @param {string} [name]
+ */
+export async function openLink(link, name) {
   /** @type {Opened} */
-  const { record, at } = await call({ do: "link", link }).catch((error) => {
+  const { record, at } = await call({ do: "link", link: trimmed(link) }).catch((error) => {
     throw new Error(`The link cannot be opened: ${error.message}`);
   });
-  await openStudy(newStudy(record, at));
+  await openStudy(newStudy(record, at, name));
 }
 
 /** Opens what the address names, and says whether it did. */
 export async function followAddress() {
-  const link = location.hash.slice(1);
+  const link = trimmed(location.hash.slice(1));
   const id = history.state?.study;
   if (study && (id === study.id || link === position.link)) return true;
   try {
     const stored = await entries().catch(() => []);
-    const latest = stored[0]?.link === link ? stored[0] : undefined;
-    const known = id ? stored.find((entry) => entry.id === id) : latest;
-    if (known) await resume(known);
+    const latest = stored.find(({ deleted }) => deleted === undefined);
+    const known = id ? stored.find((entry) => entry.id === id) : latest?.link === link && latest;
+    if (known) await resume(known.id);
     else if (link) await openLink(link);
     return Boolean(known || link);
   } catch (error) {

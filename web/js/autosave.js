@@ -1,121 +1,104 @@
-// Stores each change, and keeps two tabs from writing to one study.
+// Stores each change to a study that this tab holds.
 
-import { tell } from "./messages.js";
-import { load, save } from "./storage.js";
-import { newId, on, openStudy, position, study } from "./study.js";
-import { lineEnd } from "./tree.js";
-import { count, ruleTitle } from "./words.js";
+import { byId, setText } from "./dom.js";
+import { holds } from "./locks.js";
+import { save } from "./storage.js";
+import { newId, on, position, study } from "./study.js";
+import { moveCount } from "./tree.js";
 
-/** @import {Entry} from "./storage.js" */
+/** @import {Study} from "./study.js" */
 /** @import {Tree} from "./tree.js" */
 
-/** After a reload, the page before may hold its lock for a moment. */
-const LOCK_WAIT_MS = 500;
-/** A record that takes longer than this to store waits for a pause in the edits. */
-const SLOW_MS = 10;
+/** A record of more moves is slow to store, and waits for a pause in the edits. */
+const LARGE_RECORD = 5000;
 const PAUSE_MS = 700;
 
-/** @type {WeakSet<Tree>} Those that are stored as they are. */
-const storedTrees = new WeakSet();
-/** @type {WeakSet<Tree>} */
-const everStored = new WeakSet();
-/** @type {Map<string, () => void>} How to release each study that this tab holds. */
-const held = new Map();
+/** @type {{id: string, tree: Tree, moves: number} | null} The record that is stored as it is. */
+let stored = null;
+/** @type {Study | null} */
+let opened = null;
+/** A tab that has just taken a study has yet to catch up with it. */
+let isHolder = false;
 let hasNewRatings = false;
 let isDue = false;
 let isSlow = false;
 let timer = 0;
-let hasWarned = false;
-
-/**
- * False if another tab has the study open.
- * @param {string} id
- * @returns {Promise<boolean>}
- */
-function hold(id) {
-  // Locks need https or localhost.
-  if (held.has(id) || !navigator.locks) return Promise.resolve(true);
-  return new Promise((resolve) => {
-    const keep = () =>
-      new Promise((release) => {
-        held.set(id, () => release(null));
-        resolve(true);
-      });
-    const signal = AbortSignal.timeout(LOCK_WAIT_MS);
-    navigator.locks.request(`fivefold-${id}`, { signal }, keep).catch(() => resolve(false));
-  });
-}
-
-/**
- * Opens a stored study, or a copy of one that another tab has open.
- * @param {Entry} entry
- */
-export async function resume(entry) {
-  const isOurs = await hold(entry.id);
-  const loaded = await load(entry);
-  if (isOurs) {
-    storedTrees.add(loaded.tree);
-    everStored.add(loaded.tree);
-  }
-  await openStudy(isOurs ? loaded : { ...loaded, id: newId() });
-}
-
-function describe() {
-  const { rule, size, root } = study.tree;
-  const moves = count(lineEnd(root).ply, "move");
-  return [position.title, `${ruleTitle(rule)} ${size}, ${moves}`].filter(Boolean).join(" · ");
-}
+let hasAskedToPersist = false;
 
 /** @param {Error | null} error */
 function warn(error) {
-  if (!hasWarned) {
-    tell(`The browser cannot store this game, so save it as a file: ${error?.message}`, { isError: true });
-  }
-  hasWarned = true;
+  byId("storage-notice").hidden = false;
+  const cause = error?.name === "QuotaExceededError" ? "its storage is full" : error?.message;
+  setText("storage-notice", `The browser cannot store this study (${cause}), so save it as a file.`);
+}
+
+function isBlank() {
+  const { tree, match, draft, revision } = study;
+  const { children, comment, properties } = tree.root;
+  return !(children.length || comment || properties || match || draft || revision);
 }
 
 function store() {
   isDue = false;
-  const { tree, match, draft } = study;
-  const { children, comment, properties } = tree.root;
-  const isBlank = !(children.length || comment || properties || match || draft);
-  if (isBlank && !everStored.has(tree)) return;
-  const withRecord = !storedTrees.has(tree);
-  if (withRecord) hasNewRatings = false;
-  storedTrees.add(tree);
-  everStored.add(tree);
-  const before = performance.now();
-  save(study, { title: describe(), link: position.link, withRecord }).catch((error) => {
-    storedTrees.delete(tree);
-    warn(error);
-  });
-  if (withRecord) isSlow = performance.now() - before > SLOW_MS;
+  if (!isHolder || !holds(study.id) || isBlank()) return;
+  const { id, tree } = study;
+  const known = stored?.id === id && stored.tree === tree ? stored : null;
+  stored = known ?? { id, tree, moves: moveCount(tree.root) };
+  study.revision ||= newId();
+  save(study, { link: position.link, moves: stored.moves, withRecord: !known }).then(
+    () => {
+      byId("storage-notice").hidden = true;
+    },
+    (error) => {
+      stored = null;
+      warn(error);
+    },
+  );
+  if (known) return;
+  hasNewRatings = false;
+  isSlow = stored.moves > LARGE_RECORD;
+  // Else the browser may clear the site's data when it is short of room.
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+  hasAskedToPersist = true;
 }
 
 /** Changes that come together are stored together. */
 function storeSoon() {
   clearTimeout(timer);
-  timer = setTimeout(() => isDue && store(), isSlow && !storedTrees.has(study.tree) ? PAUSE_MS : 0);
+  timer = setTimeout(() => isDue && store(), isSlow && !stored ? PAUSE_MS : 0);
   isDue = true;
 }
 
-/** Before the page or the study is left. Ratings change too often to store each. */
-function flush() {
-  if (hasNewRatings) storedTrees.delete(study.tree);
+/** Stores what waits. Ratings change too often to store each. */
+export function flush() {
+  if (hasNewRatings) stored = null;
   if (isDue || hasNewRatings) store();
 }
 
+function noteHolder() {
+  opened = study;
+  isHolder = holds(study.id);
+}
+
 export function initAutosave() {
-  on(["tree"], () => storedTrees.delete(study.tree));
+  on(["holder"], noteHolder);
+  on(["position"], () => opened === study || noteHolder());
+  on(["tree"], () => {
+    if (holds(study.id) && study.revision) study.revision = newId();
+  });
+  on(["tree", "holder"], () => {
+    stored = null;
+  });
   on(["tree", "position", "state"], storeSoon);
   on(["ratings"], () => {
     hasNewRatings = true;
   });
-  on(["leave"], flush);
-  on(["position"], () => {
-    for (const [id, release] of held) if (id !== study.id && held.delete(id)) release();
-    hold(study.id);
+  on(["leave"], () => {
+    isDue = true;
+    flush();
+    isSlow = false;
   });
-  addEventListener("pagehide", flush);
+  // WebKit drops what is written as late as `pagehide`, and a phone may give no earlier notice.
+  for (const kind of ["beforeunload", "pagehide", "blur"]) addEventListener(kind, flush);
   document.addEventListener("visibilitychange", flush);
 }

@@ -1,105 +1,119 @@
-// Changes to the record as a whole, and to its variations and comments.
+// The tools that change the record: its variations, its rule, and which way up it lies.
 
+import { set } from "./changes.js";
 import { byId, field, onClick, setText } from "./dom.js";
-import { call, stop } from "./engine.js";
+import { stop } from "./engine.js";
+import { edit } from "./history.js";
 import { tell } from "./messages.js";
 import { mode } from "./modes/tabs.js";
 import { isShortcut } from "./navigation.js";
-import { act, announce, goTo, on, openStudy, position, positionAt, study } from "./study.js";
-import { address, descendants, fromRecord, nodeAt, pathTo, promote, remove, toRecord } from "./tree.js";
-import { count } from "./words.js";
+import { act, announce, on, position, study } from "./study.js";
+import {
+  descendants,
+  isMainLine,
+  keep,
+  lineEnd,
+  moveCount,
+  pathTo,
+  promote,
+  remove,
+  rootValue,
+  setResult,
+  triedFrom,
+} from "./tree.js";
+import { turnStudy } from "./turning.js";
+import { count, ruleTitle } from "./words.js";
 
-/** @import {FlatRecord, ReviewedMove} from "./types.js" */
-
-async function deleteMove() {
-  const { node, match, proof, tree } = study;
-  const { parent } = node;
-  if (!parent || study.mode === "play" || study.mode === "setup") return;
-  await goTo(parent);
-  if (match && pathTo(match.tip).includes(node)) study.match = null;
-  if (proof && pathTo(proof.root).includes(node)) study.proof = null;
-  const restore = remove(node);
-  announce("tree");
-  const undo = async () => {
-    if (study.tree !== tree || address(parent).includes(-1)) return;
-    restore();
-    study.match ??= match;
-    announce("tree");
-    await goTo(node);
-  };
-  tell(`Deleted ${count([...descendants(node)].length, "move")}`, { undo: () => act(undo) });
-}
-
-function promoteLine() {
-  promote(study.node);
-  announce("tree");
-}
+/** @import {TreeNode} from "./tree.js" */
 
 /**
- * @param {ReviewedMove} review
- * @param {Record<string, string>} images
- * @returns {ReviewedMove}
+ * An edit that may change the main line, which a recorded result would then no longer describe.
+ * @param {string} label
+ * @param {() => TreeNode | void} work
+ * @param {string[]} notes
  */
-function turnedReview(review, images) {
-  return JSON.parse(JSON.stringify(review).replace(/\b[a-z]\d+\b/g, (point) => images[point] ?? point));
+async function rearrange(label, work, notes = []) {
+  const { tree } = study;
+  const end = lineEnd(tree.root);
+  await edit(label, () => {
+    const target = work();
+    if (lineEnd(tree.root) !== end && rootValue(tree, "RE")) {
+      setResult(tree, null);
+      notes.push("The main line has changed, so its result is removed.");
+    }
+    return target;
+  });
+  if (notes.length) tell(notes.join(" "));
 }
 
-/** @param {"rotate" | "mirror"} how */
-async function transform(how) {
-  const before = toRecord(study.tree);
-  /** @type {{record: FlatRecord, images: Record<string, string>}} */
-  const { record, images } = await call({ do: "transform", record: before, how });
-  record.nodes.forEach((node, at) => {
-    const { rate, review } = before.nodes[at];
-    Object.assign(node, { rate, review: review && turnedReview(review, images) });
-  });
-  const tree = fromRecord(record);
-  const match = study.match && { ...study.match, tip: nodeAt(tree, address(study.match.tip)) };
-  if (match) match.state = { ...match.state, choices: match.state.choices.map((at) => images[at] ?? at) };
-  await openStudy({ ...study, tree, node: nodeAt(tree, address(study.node)), match, proof: null });
+async function deleteMove() {
+  const { node, match } = study;
+  const { parent } = node;
+  if (!parent || study.mode === "play" || study.mode === "setup") return;
+  const moves = count(moveCount(node), "move");
+  const work = () => {
+    if (match && pathTo(match.tip).includes(node)) set(study, { match: null });
+    remove(node);
+    return parent;
+  };
+  await rearrange(`deleting ${moves}`, work, [`Deleted ${moves}.`]);
 }
 
 /** @param {string} rule */
 async function changeRule(rule) {
-  await positionAt({ ...study.tree, rule }, study.node).catch((error) => {
-    field("rule").value = study.tree.rule;
-    throw new Error(`Under ${rule}, ${error.message}`);
+  const work = () => {
+    stop();
+    set(study.tree, { rule });
+    set(study, { proof: null });
+    for (const node of descendants(study.tree.root)) {
+      set(node, { rate: undefined, review: undefined, finding: undefined });
+    }
+    return study.node;
+  };
+  if (rule === study.tree.rule) return;
+  const wasReviewed = [...descendants(study.tree.root)].some(({ review }) => review);
+  await edit("the change of rule", work).catch((error) => {
+    announce("position");
+    throw new Error(`Cannot change to ${ruleTitle(rule)}: ${error.message}`);
   });
-  stop();
-  study.tree.rule = rule;
-  study.proof = null;
-  for (const node of descendants(study.tree.root)) Object.assign(node, { rate: undefined, review: undefined });
-  announce("tree");
-  await goTo(study.node);
+  if (wasReviewed) tell("The review was for the other rule. Undo brings both back.");
 }
 
 function update() {
-  const { node, tree } = study;
+  const { node, tree, match } = study;
+  const isTried = Boolean(triedFrom(node));
   field("rule").value = tree.rule;
-  field("rule").disabled = study.mode === "play" && study.match !== null;
+  field("rule").disabled = match !== null && (study.mode === "play" || match.state.step !== null);
   setText("size", tree.size.replace("x", "×"));
-  if (field("comment").value !== (node.comment ?? "")) field("comment").value = node.comment ?? "";
-  field("promote").disabled = address(node).every((step) => step === 0);
+  byId("keep").hidden = !isTried;
+  byId("promote").hidden = isMainLine(node);
   field("delete").disabled = !node.parent;
   field("pass").disabled = position.winner !== null;
   // The centre of an even board is not its own image, so an opening would no longer keep its rule.
-  field("rotate").disabled = field("mirror").disabled = Boolean(study.match?.state.step);
+  field("rotate").disabled = field("mirror").disabled = Boolean(match?.state.step);
+}
+
+function toggleMoreTools() {
+  const tools = byId("more-tools");
+  tools.hidden = !tools.hidden;
+  byId("more").ariaExpanded = String(!tools.hidden);
+  tools.scrollIntoView({ block: "nearest" });
 }
 
 export function initEditing() {
   onClick("delete", () => act(deleteMove));
-  onClick("promote", () => act(promoteLine));
-  onClick("rotate", () => act(() => transform("rotate")));
-  onClick("mirror", () => act(() => transform("mirror")));
+  onClick("keep", () => act(() => edit("keeping the moves", () => keep(study.node))));
+  onClick("promote", () => act(() => rearrange("the promotion", () => promote(study.node))));
+  onClick("more", toggleMoreTools);
+  onClick("rotate", () => act(() => turnStudy("rotate")));
+  onClick("mirror", () => act(() => turnStudy("mirror")));
   onClick("pass", () => act(() => mode().choose("pass")));
   byId("rule").addEventListener("change", () => {
     const rule = field("rule").value;
     act(() => changeRule(rule));
   });
-  byId("comment").addEventListener("input", () => {
-    study.node.comment = field("comment").value || undefined;
-    announce("tree");
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Delete" && !event.repeat && isShortcut(event)) act(deleteMove);
   });
-  document.addEventListener("keydown", (event) => event.key === "Delete" && isShortcut(event) && act(deleteMove));
   on(["position", "tree"], update);
 }

@@ -1,12 +1,9 @@
-// The page's side of the JSON interface: quick calls, and one search at a time.
+// The page's side of the JSON interface: quick calls, and searches.
 
 /** @import {Backend, Reply, Request} from "./types.js" */
 
 /** @type {Backend} */
 let backend;
-let current = new AbortController();
-/** @type {Promise<unknown>} */
-let previous = Promise.resolve();
 
 /** @param {Backend} chosen */
 export function connect(chosen) {
@@ -47,36 +44,49 @@ export async function call(request, file) {
   return (await exchange(request, file)).result;
 }
 
-export function stop() {
-  current.abort();
+/** Runs one search at a time, on an engine that no other searcher or tab disturbs. */
+export class Searcher {
+  #id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  #current = new AbortController();
+  /** @type {Promise<unknown>} */
+  #previous = Promise.resolve();
+
+  stop() {
+    this.#current.abort();
+  }
+
+  /**
+   * Stops the search before. Once this one is stopped, nothing more is heard of it and its result is null.
+   * @param {Request} job
+   * @param {(progress: any) => void} onProgress
+   * @returns {Promise<any>}
+   */
+  search(job, onProgress = () => {}) {
+    this.stop();
+    this.#current = new AbortController();
+    const { signal } = this.#current;
+    const request = { seed: Math.floor(Math.random() * 2 ** 32), searcher: this.#id, ...job };
+    const result = this.#previous.then(async () => {
+      /** @type {Reply} */
+      let last = { error: "The engine stopped without an answer" };
+      /** @param {Reply} reply */
+      const onReply = (reply) => {
+        if (reply.progress === undefined) last = reply;
+        else if (!signal.aborted) onProgress(reply.progress);
+      };
+      if (!signal.aborted) {
+        await backend.run(request, onReply, signal).catch((error) => onReply({ error: error.message }));
+      }
+      if (signal.aborted) return null;
+      if (last.error !== undefined) throw new Error(last.error);
+      return last.result;
+    });
+    this.#previous = result.catch(() => {});
+    return result;
+  }
 }
 
-/**
- * Stops any other search first. Once this one is stopped, nothing more is heard of it and its result is null.
- * @param {Request} job
- * @param {(progress: any) => void} onProgress
- * @returns {Promise<any>}
- */
-export function search(job, onProgress = () => {}) {
-  stop();
-  current = new AbortController();
-  const { signal } = current;
-  const seeded = { seed: Math.floor(Math.random() * 2 ** 32), ...job };
-  const result = previous.then(async () => {
-    /** @type {Reply} */
-    let last = { error: "The engine stopped without an answer" };
-    /** @param {Reply} reply */
-    const onReply = (reply) => {
-      if (reply.progress === undefined) last = reply;
-      else if (!signal.aborted) onProgress(reply.progress);
-    };
-    if (!signal.aborted) {
-      await backend.run(seeded, onReply, signal).catch((error) => onReply({ error: error.message }));
-    }
-    if (signal.aborted) return null;
-    if (last.error !== undefined) throw new Error(last.error);
-    return last.result;
-  });
-  previous = result.catch(() => {});
-  return result;
-}
+/** For the position that is shown. */
+const main = new Searcher();
+export const search = main.search.bind(main);
+export const stop = main.stop.bind(main);

@@ -1,4 +1,4 @@
-// One message at a time, over the head of the page.
+// One message at a time, which the next edit or study ends.
 
 import { button, byId, fill, html } from "./dom.js";
 import { capital } from "./words.js";

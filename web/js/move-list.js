@@ -1,10 +1,12 @@
 // The tree as text to click. Of a large one, only the lines around the present move are spelled out.
 
 import { byId, fill, html, reveal } from "./dom.js";
+import { mode } from "./modes/tabs.js";
 import { act, goTo, on, study } from "./study.js";
-import { descendants, pathTo } from "./tree.js";
+import { descendants, mainChild, pathTo } from "./tree.js";
 import { REMARK_SIGNS } from "./words.js";
 
+/** @import {Child} from "./dom.js" */
 /** @import {TreeNode} from "./tree.js" */
 
 /** A tree of up to this many nodes is shown whole. */
@@ -25,7 +27,7 @@ function isSmall() {
 /** @param {TreeNode} node */
 function moveButton(node) {
   const isCurrent = node === study.node;
-  const remark = node.review?.remark;
+  const remark = !mode().hidesRatings?.() && node.review?.remark;
   const item = html(
     "button",
     { class: "move", tabindex: isCurrent ? 0 : -1, "aria-current": isCurrent && "true", title: remark },
@@ -44,12 +46,22 @@ function withComment(node) {
   return text ? [moveButton(node), html("span", { class: "comment" }, text)] : [moveButton(node)];
 }
 
+/**
+ * @param {TreeNode} first
+ * @param {Child[]} items
+ */
+function variation(first, items) {
+  const isTried = first.aside === "tried";
+  const label = isTried && html("span", { class: "tried-label", title: "Not part of the record until kept" }, "Tried");
+  return html("div", { class: isTried ? "variation tried" : "variation" }, label, ...items);
+}
+
 /** @param {TreeNode} first */
 function folded(first) {
   const shown = [first];
   while (shown.length < FOLDED_MOVES && shown[0].children.length === 1) shown.unshift(shown[0].children[0]);
   const more = shown[0].children.length > 0 && html("span", { class: "more" }, "…");
-  return html("div", { class: "variation" }, ...shown.reverse().map(moveButton), more);
+  return variation(first, [...shown.reverse().map(moveButton), more]);
 }
 
 /**
@@ -60,14 +72,15 @@ function folded(first) {
 function spelledOut(first, isOpen) {
   const items = withComment(first);
   for (let node = first; node.children.length; node = node.children[0]) {
-    const [main, ...others] = node.children;
-    items.push(...withComment(main));
+    const main = mainChild(node);
+    const others = node.children.filter((child) => child !== main);
+    if (main) items.push(...withComment(main));
     const shown = others.filter((other) => isOpen(other) || node === study.node || node === study.node.parent);
     const variations = shown.map((other) =>
-      isOpen(other) ? html("div", { class: "variation" }, ...spelledOut(other, isOpen)) : folded(other),
+      isOpen(other) ? variation(other, spelledOut(other, isOpen)) : folded(other),
     );
     if (shown.length < others.length) {
-      const label = `${others.length - shown.length} more at move ${main.ply}`;
+      const label = `${others.length - shown.length} more at move ${node.ply + 1}`;
       const fork = html("button", { class: "fork", tabindex: -1, title: label, "aria-label": label });
       fork.textContent = `+${others.length - shown.length}`;
       nodeOf.set(fork, node);
@@ -75,7 +88,7 @@ function spelledOut(first, isOpen) {
     }
     if (variations.length) items.push(html("div", { class: "variations" }, ...variations));
     // The rest of a line that was left would only push the present one out of sight.
-    if (!isOpen(main) && others.some(isOpen)) break;
+    if (!main || (!isOpen(main) && others.some(isOpen))) break;
   }
   return items;
 }

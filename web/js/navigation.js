@@ -3,7 +3,7 @@
 import { byId, field, onClick } from "./dom.js";
 import { Graph } from "./graph.js";
 import { act, goTo, on, study } from "./study.js";
-import { pathTo } from "./tree.js";
+import { mainChild, pathTo } from "./tree.js";
 
 /** @import {TreeNode} from "./tree.js" */
 
@@ -16,10 +16,19 @@ function onward(node) {
   return child && node.children.includes(child) ? child : node.children[0];
 }
 
+/**
+ * Only a single step enters tried moves, or goes past the end of a line.
+ * @param {TreeNode} node
+ */
+function along(node) {
+  const [main, next] = [mainChild(node), onward(node)];
+  return main && next.aside !== "tried" ? next : main;
+}
+
 /** The end of the line that going forward leads along. */
 export function farEnd() {
   let node = study.node;
-  while (node.children.length) node = onward(node);
+  for (let next = along(node); next; next = along(node)) node = next;
   return node;
 }
 
@@ -52,8 +61,10 @@ function step(target) {
 }
 
 /** @param {KeyboardEvent} event */
-export function isShortcut({ target, ctrlKey, metaKey, altKey, defaultPrevented }) {
-  const typing = "dialog, textarea, select, input:not([type=checkbox])";
+export function isShortcut({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }) {
+  // Up and Down are enough to work a menu.
+  const menus = /^(ArrowLeft|ArrowRight|Home|End)$/.test(key) ? "" : ", select";
+  const typing = `dialog, textarea, input:not([type=checkbox])${menus}`;
   const isTyping = target instanceof Element && target.closest(typing);
   return !(isTyping || ctrlKey || metaKey || altKey || defaultPrevented);
 }

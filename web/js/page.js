@@ -1,15 +1,20 @@
 // Puts the parts of the page together, and opens the first study.
 
 import { followAddress, initAddress } from "./address.js";
-import { initAutosave, resume } from "./autosave.js";
+import { initAutosave } from "./autosave.js";
+import { initComment } from "./comment.js";
 import { initOpening, show } from "./dialogs/opening.js";
 import { initSaving } from "./dialogs/saving.js";
 import { initStarting, openEmptyBoard } from "./dialogs/starting.js";
+import { initStudyList } from "./dialogs/study-list.js";
 import { dialog, onClick, setText } from "./dom.js";
 import { initEditing } from "./editing.js";
 import { call, connect } from "./engine.js";
+import { initFocus } from "./focus.js";
+import { initHistory } from "./history.js";
 import { complain } from "./messages.js";
 import { analysis, initAnalysis } from "./modes/analysis.js";
+import { initMoveFilter } from "./modes/move-filter.js";
 import { initPlay, playing } from "./modes/play.js";
 import { initReview, reviewing } from "./modes/review.js";
 import { initSetup, settingUp } from "./modes/setup.js";
@@ -17,8 +22,10 @@ import { initSolve, solving } from "./modes/solve.js";
 import { initTabs } from "./modes/tabs.js";
 import { initMoveList } from "./move-list.js";
 import { initNavigation } from "./navigation.js";
+import { initRepeats } from "./repeats.js";
 import { initSettings } from "./settings.js";
 import { entries, openStorage } from "./storage.js";
+import { initStudies, resume } from "./studies.js";
 import { act, study } from "./study.js";
 import { initView } from "./view.js";
 
@@ -34,14 +41,21 @@ function init(about) {
   initView();
   initMoveList();
   initEditing();
+  initComment();
+  initHistory();
   initAnalysis();
+  initMoveFilter();
   initSolve();
   initReview();
   initPlay();
   initSetup();
   initOpening();
   initSaving();
+  initStudyList();
+  initStudies();
   initAutosave();
+  initFocus();
+  initRepeats();
   initAddress();
   onClick("settings", () => dialog("settings-dialog").showModal());
   setText("version", about.version);
@@ -50,12 +64,12 @@ function init(about) {
 /** The first of: the address, the command line's input, the latest study, an empty board. */
 async function openFirstStudy() {
   if (await followAddress()) return;
-  /** @type {(Opened & {id: string}) | null} */
+  /** @type {(Opened & {id: string, name: string}) | null} */
   const input = await call({ do: "input" });
   const stored = await entries().catch(() => []);
-  const known = input ? stored.find(({ id }) => id === input.id) : stored[0];
-  if (known) await resume(known).catch(complain);
-  else if (input) await show(input, input.id);
+  const known = input ? stored.find(({ id }) => id === input.id) : stored.find(({ deleted }) => deleted === undefined);
+  if (known) await resume(known.id).catch(complain);
+  else if (input) await show(input, input.name, input.id);
   if (!study) await openEmptyBoard("freestyle", "15");
 }
 

@@ -1,22 +1,55 @@
 // Lines of moves to read. Pointing at a move shows the line up to it on the board, and choosing it plays that far.
 
 import { fill, html } from "./dom.js";
-import { act, announce, on, playMoves, positionAt, study } from "./study.js";
+import { playMoves } from "./moves.js";
+import { act, announce, on, positionAt, study } from "./study.js";
 import { other } from "./words.js";
 
 /** @import {TreeNode} from "./tree.js" */
 /** @import {Color, Position, Stone} from "./types.js" */
 
-/** @type {{moves: string[], base: Position | null} | null} The base is given if it is not the present position. */
+/**
+ * @typedef {object} Preview
+ * @property {Element} item The move that is pointed at.
+ * @property {TreeNode} from
+ * @property {string[]} moves Those that are drawn.
+ * @property {string[]} chosen Those that a click plays.
+ * @property {{x: number, y: number} | null} tap Where the tap fell that a second one would confirm.
+ * @property {Position | null} base Given if it is not the present position.
+ */
+
+/** A second tap this near the first confirms it, even over the edge of the next move. */
+const SLIP_PX = 10;
+
+/** @type {Preview | null} */
 export let preview = null;
 
-/** @type {object | null} Stands for the latest wish, which may wait for its position. */
+/** @type {{item: Element} | null} The latest wish, which may wait for its position. */
 let wanted = null;
+let isTouch = false;
 
 on(["position"], () => {
   preview = null;
   wanted = null;
 });
+
+addEventListener(
+  "pointerdown",
+  (event) => {
+    isTouch = event.pointerType === "touch";
+    const isOnLine = /** @type {Element} */ (event.target).closest("span.line");
+    if (preview?.tap && !isOnLine && !isSlip(event)) hidePreview();
+  },
+  { capture: true },
+);
+addEventListener("keydown", () => {
+  isTouch = false;
+});
+
+/** @param {MouseEvent} event */
+function isSlip({ x, y }) {
+  return preview?.tap ? Math.hypot(x - preview.tap.x, y - preview.tap.y) <= SLIP_PX : false;
+}
 
 /**
  * @param {string[]} moves
@@ -27,17 +60,25 @@ export function numbered(moves, first) {
   return moves.map((point, at) => ({ point, color: at % 2 ? other(first) : first, number: at + 1 }));
 }
 
-/**
- * @param {string[] | null} moves
- * @param {TreeNode} from
- */
-export async function showPreview(moves, from = study.node) {
-  const wish = {};
-  wanted = wish;
-  const base = moves && from !== study.node ? await positionAt(study.tree, from) : null;
-  if (wanted !== wish) return;
-  preview = moves && { moves, base };
+export function hidePreview() {
+  preview = null;
+  wanted = null;
   announce("view");
+}
+
+/** @param {Omit<Preview, "base">} wish */
+async function showPreview(wish) {
+  wanted = wish;
+  const base = wish.from === study.node ? null : await positionAt(study.tree, wish.from).catch(() => undefined);
+  if (wanted !== wish || base === undefined) return;
+  preview = { ...wish, base };
+  announce("view");
+}
+
+/** @param {Pick<Preview, "from" | "chosen">} line */
+function play({ from, chosen }) {
+  hidePreview();
+  act(() => playMoves(chosen, from));
 }
 
 export class LineView {
@@ -47,64 +88,67 @@ export class LineView {
   #moves = [];
   /** @type {TreeNode | null} */
   #from = null;
-  /** @type {string[] | null} What a first tap has shown, and a second plays. */
-  #tapped = null;
 
   constructor() {
     const { element } = this;
-    let isTouch = false;
-    element.addEventListener("pointerdown", (event) => {
-      isTouch = event.pointerType === "touch";
-    });
-    element.addEventListener("pointermove", (event) => event.pointerType !== "touch" && this.#show(event));
-    element.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && showPreview(null));
-    element.addEventListener("focusin", (event) => isTouch || this.#show(event));
-    element.addEventListener("focusout", () => isTouch || showPreview(null));
-    element.addEventListener("click", (event) => (isTouch ? this.#tap(event) : this.#play(this.#upTo(event))));
+    element.addEventListener("pointermove", (event) => event.pointerType !== "touch" && this.#point(event));
+    element.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.#leave());
+    element.addEventListener("focusin", (event) => isTouch || this.#point(event));
+    element.addEventListener("focusout", () => isTouch || this.#leave());
+    element.addEventListener("click", (event) => this.#click(event));
+  }
+
+  /** Its moves must then stay as they are, or a click would play other moves than the board shows. */
+  get isPreviewed() {
+    return this.element.contains(preview?.item ?? null);
   }
 
   /**
-   * Keeps the buttons that it has, so that a click or the focus survives new analysis.
+   * Keeps the elements that it has, so that a click or the focus survives new analysis.
    * @param {string[]} moves
    * @param {TreeNode} from
    */
   set(moves, from) {
     this.#moves = moves;
     this.#from = from;
-    const buttons = this.element.children;
-    while (buttons.length > moves.length) buttons[moves.length].remove();
+    const items = this.element.children;
+    while (items.length > moves.length) items[moves.length].remove();
     moves.forEach((move, at) => {
-      const item = buttons[at] ?? this.element.appendChild(html("button", { tabindex: at ? -1 : 0 }));
+      const item = items[at] ?? this.element.appendChild(html(at ? "span" : "button"));
       if (item.textContent !== move) fill(item, move);
     });
     return this;
   }
 
-  /** @param {Event} event */
-  #upTo({ target }) {
-    const at = [...this.element.children].indexOf(/** @type {Element} */ (target));
-    return at < 0 ? this.#moves : this.#moves.slice(0, at + 1);
-  }
-
-  /** @param {Event} event */
-  #show(event) {
-    const moves = this.#upTo(event);
+  /**
+   * Null on the blank end of the row.
+   * @param {Event} event
+   */
+  #lineAt({ target }) {
+    const item = /** @type {Element} */ (target);
+    const chosen = this.#moves.slice(0, [...this.element.children].indexOf(item) + 1);
+    if (!chosen.length || !this.#from) return null;
     // One stone tells little, so the first move stands for its whole line.
-    if (this.#from) showPreview(moves.length > 1 ? moves : this.#moves, this.#from);
+    return { item, from: this.#from, chosen, moves: chosen.length > 1 ? chosen : this.#moves, tap: null };
   }
 
   /** @param {Event} event */
-  #tap(event) {
-    const moves = this.#upTo(event);
-    if (preview && this.#tapped?.length === moves.length) return this.#play(this.#tapped);
-    this.#tapped = moves;
-    this.#show(event);
+  #point(event) {
+    const line = this.#lineAt(event);
+    if (!line) this.#leave();
+    else if (line.item !== preview?.item) showPreview(line);
   }
 
-  /** @param {string[]} moves */
-  #play(moves) {
-    const from = this.#from;
-    this.#tapped = null;
-    if (from && moves.length) act(() => playMoves(moves, from));
+  #leave() {
+    if (this.element.contains(wanted?.item ?? null)) hidePreview();
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const line = this.#lineAt(event);
+    if (isTouch && preview?.tap && (preview.item === line?.item || isSlip(event))) play(preview);
+    else if (!line) hidePreview();
+    else if (isTouch) showPreview({ ...line, tap: { x: event.x, y: event.y } });
+    else play(line);
   }
 }

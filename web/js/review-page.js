@@ -1,4 +1,4 @@
-// The page that `fivefold review --html` writes. `src/report/page.rs` joins it with what it imports.
+// The page that `fivefold review --html` writes. `crates/report/src/page.rs` joins it with what it imports.
 
 import { Board } from "./board/board.js";
 import { extent } from "./board/geometry.js";

@@ -1,7 +1,7 @@
 // The user's preferences. Each is a control in the page, marked `data-setting`, whose first value is the default.
 
 import { field } from "./dom.js";
-import { announce } from "./study.js";
+import { act, announce } from "./study.js";
 
 const KEY = "fivefold-settings";
 const VERSION = 1;
@@ -49,7 +49,7 @@ export function initSettings() {
     else if (isOption) control.value = String(value);
     control.addEventListener("change", () => {
       applyTheme();
-      announce(control.dataset.setting === "search" ? "position" : "view");
+      act(() => announce(control.dataset.setting === "search" ? "position" : "view"));
       store(control);
     });
   }

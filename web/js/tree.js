@@ -1,59 +1,72 @@
 // The tree of variations. It knows no rules: the engine says what each line leads to.
 
-/** @import {Color, FlatNode, FlatRecord, ReviewedMove} from "./types.js" */
+import { set } from "./changes.js";
+
+/** @import {Finding} from "./modes/findings.js" */
+/** @import {Aside, Color, FlatNode, FlatRecord, ReviewedMove} from "./types.js" */
 
 /**
  * @typedef {object} TreeNode
  * @property {TreeNode | null} parent
- * @property {TreeNode[]} children The first is the main line.
+ * @property {TreeNode[]} children The first is the main line, unless it is aside. Those that are aside come last.
  * @property {number} ply Moves from the root.
  * @property {[Color, string]} [turn]
+ * @property {Aside} [aside]
  * @property {string} [comment]
  * @property {[string, string][]} [properties]
  * @property {number} [rate] Black's win rate.
  * @property {ReviewedMove} [review]
+ * @property {Finding} [finding] It is not stored.
  */
 
-/** @typedef {{rule: string, size: string, winner?: Color | "draw" | null, root: TreeNode}} Tree */
+/** @typedef {{rule: string, size: string, root: TreeNode}} Tree */
 
 /**
  * @param {TreeNode | null} parent
  * @param {FlatNode} content
  * @returns {TreeNode}
  */
-function attach(parent, { turn, comment, properties, rate, review }) {
+function newNode(parent, { turn, aside, comment, properties, rate, review }) {
   const ply = (parent?.ply ?? 0) + (turn ? 1 : 0);
-  const node = { parent, children: [], ply, turn, comment, properties, rate, review };
-  parent?.children.push(node);
-  return node;
+  return { parent, children: [], ply, turn, aside, comment, properties, rate, review };
 }
 
 /**
  * @param {FlatRecord} record
  * @returns {Tree}
  */
-export function fromRecord({ rule, size, winner, nodes }) {
+export function fromRecord({ rule, size, nodes }) {
   /** @type {TreeNode[]} */
   const made = [];
-  for (const node of nodes) made.push(attach(node.parent === undefined ? null : made[node.parent], node));
-  return { rule, size, winner, root: made[0] };
+  for (const content of nodes) {
+    const node = newNode(content.parent === undefined ? null : made[content.parent], content);
+    node.parent?.children.push(node);
+    made.push(node);
+  }
+  return { rule, size, root: made[0] };
 }
 
 /**
+ * In the order of `descendants`.
  * @param {Tree} tree
  * @returns {FlatRecord}
  */
-export function toRecord({ rule, size, winner, root }) {
+export function toRecord({ rule, size, root }) {
   /** @type {FlatNode[]} */
   const nodes = [];
   /** @type {[TreeNode, number | undefined][]} */
   const waiting = [[root, undefined]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const [{ turn, comment, properties, rate, review, children }, parent] = next;
+    const [{ turn, aside, comment, properties, rate, review, children }, parent] = next;
     for (let at = children.length - 1; at >= 0; at -= 1) waiting.push([children[at], nodes.length]);
-    nodes.push({ parent, turn, comment, properties, rate, review });
+    nodes.push({ parent, turn, aside, comment, properties, rate, review });
   }
-  return { rule, size, winner, nodes };
+  return { rule, size, nodes };
+}
+
+/** @param {TreeNode} node */
+export function mainChild({ children: [first] }) {
+  return first?.aside ? undefined : first;
 }
 
 /**
@@ -72,7 +85,7 @@ export function pathTo(node) {
  */
 export function lineThrough(node) {
   const line = pathTo(node);
-  for (let below = node.children[0]; below; below = below.children[0]) line.push(below);
+  for (let below = mainChild(node); below; below = mainChild(below)) line.push(below);
   return line;
 }
 
@@ -109,14 +122,49 @@ export function nodeAt({ root }, steps) {
 }
 
 /**
- * The child with that move, which is added if it is not there.
- * @param {TreeNode} parent
- * @param {Color} color
- * @param {string} move
+ * False once it is deleted, or its move is undone.
+ * @param {Tree} tree
+ * @param {TreeNode} node
  */
-export function childWith(parent, color, move) {
-  const known = parent.children.find(({ turn }) => turn?.[0] === color && turn[1] === move);
-  return known ?? attach(parent, { turn: [color, move] });
+export function contains({ root }, node) {
+  return pathTo(node).every((step) => (step.parent ? step.parent.children.includes(step) : step === root));
+}
+
+/** @param {TreeNode} node */
+export function isMainLine(node) {
+  return pathTo(node).every((step) => !step.parent || mainChild(step.parent) === step);
+}
+
+/**
+ * The first of the tried moves that lead to `node`, if it is one.
+ * @param {TreeNode} node
+ */
+export function triedFrom(node) {
+  return pathTo(node).find(({ aside }) => aside === "tried");
+}
+
+/**
+ * The child with that turn, which is added if it is not there.
+ * @param {TreeNode} parent
+ * @param {[Color, string]} turn
+ * @param {Aside} [aside]
+ */
+export function childWith(parent, turn, aside) {
+  const { children } = parent;
+  const known = children.find((child) => child.turn?.[0] === turn[0] && child.turn[1] === turn[1]);
+  if (known) return known;
+  const child = newNode(parent, { turn, aside });
+  const at = aside ? children.length : children.filter((other) => !other.aside).length;
+  set(parent, { children: children.toSpliced(at, 0, child) });
+  return child;
+}
+
+/**
+ * Makes a variation of the tried moves that `node` is among.
+ * @param {TreeNode} node
+ */
+export function keep(node) {
+  for (const step of pathTo(node)) if (step.aside === "tried") set(step, { aside: "kept" });
 }
 
 /**
@@ -125,29 +173,83 @@ export function childWith(parent, color, move) {
  */
 export function promote(node) {
   for (const step of pathTo(node)) {
-    step.parent?.children.unshift(...step.parent.children.splice(step.parent.children.indexOf(step), 1));
+    const { parent } = step;
+    if (!parent || mainChild(parent) === step) continue;
+    set(parent, { children: [step, ...parent.children.filter((other) => other !== step)] });
+    set(step, { aside: undefined });
   }
 }
 
 /**
- * Takes `node` and all below it out of the tree, and gives a way to put them back.
+ * Makes the main line end at `node`. Other moves that were only tried stay so.
  * @param {TreeNode} node
  */
-export function remove(node) {
-  const siblings = node.parent?.children ?? [];
-  const at = siblings.indexOf(node);
-  siblings.splice(at, 1);
-  return () => void siblings.splice(at, 0, node);
+export function endAt(node) {
+  const path = pathTo(node);
+  const firstTried = path.findIndex(({ aside }) => aside === "tried");
+  promote(node);
+  for (const step of firstTried < 0 ? [] : path.slice(firstTried)) {
+    for (const child of step.children) if (!path.includes(child)) set(child, { aside: "tried" });
+  }
+  for (const child of node.children) if (!child.aside) set(child, { aside: "kept" });
 }
 
 /**
+ * Takes `node` and all below it out of the tree.
+ * @param {TreeNode} node
+ */
+export function remove(node) {
+  if (node.parent) set(node.parent, { children: node.parent.children.filter((other) => other !== node) });
+}
+
+/**
+ * Each node before its children, which are read after it is yielded.
  * @param {TreeNode} node
  * @returns {Generator<TreeNode>}
  */
 export function* descendants(node) {
   const waiting = [node];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    for (const child of next.children) waiting.push(child);
     yield next;
+    for (let at = next.children.length - 1; at >= 0; at -= 1) waiting.push(next.children[at]);
   }
+}
+
+/**
+ * Its own move and all below it.
+ * @param {TreeNode} node
+ */
+export function moveCount(node) {
+  let total = 0;
+  for (const { turn } of descendants(node)) if (turn) total += 1;
+  return total;
+}
+
+/**
+ * @param {Tree} tree
+ * @param {string} name That of an SGF property.
+ */
+export function rootValue({ root }, name) {
+  return root.properties?.find((property) => property[0] === name)?.[1];
+}
+
+/**
+ * @param {Tree} tree
+ * @param {string} name
+ * @param {string | undefined} value
+ */
+export function setRootValue(tree, name, value) {
+  if (rootValue(tree, name) === value) return;
+  const properties = (tree.root.properties ?? []).filter((property) => property[0] !== name);
+  if (value) properties.push([name, value]);
+  set(tree.root, { properties: properties.length ? properties : undefined });
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Color | "draw" | null} winner
+ */
+export function setResult(tree, winner, isResignation = false) {
+  const text = winner && { black: "B+", white: "W+", draw: "0" }[winner] + (isResignation ? "R" : "");
+  setRootValue(tree, "RE", text ?? undefined);
 }

@@ -1,4 +1,4 @@
-// The shapes that the page and the engine exchange. `src/web` has their other half.
+// The shapes that the page and the engine exchange. `crates/web` has their other half.
 
 /** @typedef {"black" | "white"} Color */
 /** @typedef {"first" | "second"} Seat */
@@ -9,16 +9,22 @@
  * @typedef {object} FlatRecord
  * @property {string} rule
  * @property {string} size
- * @property {Color | "draw" | null} [winner] Replaces the recorded result.
  * @property {FlatNode[]} nodes
+ */
+
+/**
+ * Marks the first move of a line that is never the main line, even if it has no rival.
+ * A file gets a line that is `kept`, and one that is `tried` only if the user asks.
+ * @typedef {"tried" | "kept"} Aside
  */
 
 /**
  * @typedef {object} FlatNode
  * @property {number} [parent]
  * @property {[Color, string]} [turn]
+ * @property {Aside} [aside]
  * @property {string} [comment]
- * @property {[string, string][]} [properties] The rest of what a file says here. Only the engine reads them.
+ * @property {[string, string][]} [properties] The rest of what a file says here.
  * @property {number} [rate] Black's win rate.
  * @property {ReviewedMove} [review]
  */
@@ -68,6 +74,8 @@
  * @property {string[]} points
  * @property {string[]} offers
  */
+
+/** @typedef {{opening_rule: string, choices: string[]}} OpeningSoFar */
 
 /**
  * @typedef {object} About

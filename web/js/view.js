@@ -5,10 +5,10 @@ import { extent } from "./board/geometry.js";
 import { BoardInput } from "./board/input.js";
 import { byId, setText } from "./dom.js";
 import { mode } from "./modes/tabs.js";
-import { numbered, preview, showPreview } from "./preview.js";
+import { hidePreview, numbered, preview } from "./preview.js";
 import { isOn } from "./settings.js";
 import { act, on, position, study } from "./study.js";
-import { capital, percent } from "./words.js";
+import { capital, count, percent } from "./words.js";
 
 /** @import {Scene} from "./board/board.js" */
 /** @import {Position} from "./types.js" */
@@ -64,15 +64,26 @@ function drawGauge() {
   gauge.ariaLabel = gauge.title = `Black's win rate: ${rate === undefined ? "not known" : percent(rate)}`;
 }
 
+/**
+ * What a second tap would play.
+ * @param {Scene} shown
+ */
+function tapped({ ghost, preview: line }) {
+  if (!preview) return input.aim?.by === "touch" && (ghost || line) ? `Tap ${input.aim.point} again to play` : null;
+  const { tap, chosen } = preview;
+  return tap && `Tap ${chosen.at(-1)} again to play${chosen.length > 1 ? ` ${count(chosen.length, "move")}` : ""}`;
+}
+
 function draw() {
+  // A point that the preview hides must not be one tap from being played.
+  if (preview) input.reset();
   const shown = scene();
   const [width, height] = extent(shown.size);
   document.body.style.setProperty("--ratio", String(width / height));
   document.body.classList.toggle("unrated", mode().hidesRatings?.() ?? false);
   board.draw(shown);
   drawGauge();
-  const tapped = input.aim?.by === "touch" && shown.ghost !== null && input.aim.point;
-  setText("status", tapped ? `Tap ${tapped} again to play` : capital(mode().status?.() ?? position.status));
+  setText("status", tapped(shown) ?? capital(mode().status?.() ?? position.status));
   byId("turn").className = `disc ${position.winner ?? position.to_move}`;
   setText("aim", describeAim(shown));
   setText("title", [position.title, position.opening && `Opening ${position.opening}`].filter(Boolean).join(" · "));
@@ -81,8 +92,8 @@ function draw() {
 export function initView() {
   input = new BoardInput(byId("board"), board.element, {
     size: () => position,
-    confirmsTaps: () => isOn("confirm-taps") && study.mode !== "setup",
-    onAim: () => showPreview(null),
+    confirmsTaps: () => isOn("confirm-taps") && !mode().marksPoints?.(),
+    onAim: hidePreview,
     onChoose: (point) => act(() => mode().choose(point)),
   });
   on(["position"], () => input.reset());

@@ -28,10 +28,10 @@ test("live analysis, its previews and its graph", async ({ player, page }) => {
   await expect(page.locator("#graph .curve")).toHaveAttribute("points", /^(\S+ ){3}\S+$/);
   await expect(page.locator("#search-details")).toHaveText(/Depth ([4-9]|\d\d)/);
   await player.press("Pause");
-  const line = await page.locator("#candidates .line").first().getByRole("button").allTextContents();
+  const line = await page.locator("#candidates .line").first().locator("> *").allTextContents();
   await page.mouse.move(...(await player.spot(line[0])));
   await player.sees(".preview", line.join(" "));
-  await page.locator("#candidates").getByRole("button").nth(1).click();
+  await page.locator("#candidates .line > *").nth(1).click();
   await player.sees(".stone", `c3 m13 d12 ${line[0]} ${line[1]}`);
   await page.locator("#graph").click({ position: { x: 2, y: 10 } });
   await player.sees(".stone", "");
@@ -49,7 +49,7 @@ test("variations, comments, turning and setting up, all through a reload", async
   await player.keys("ArrowLeft ArrowLeft");
   await player.click("h9 a1");
   await player.sees(".stone", "h8 h9 a1");
-  await page.getByLabel("Comment").fill("<img src=x> & ]");
+  await player.comment.fill("<img src=x> & ]");
   await player.press("Promote");
   await player.reload();
   await player.sees(".stone", "h8 h9 a1");
@@ -62,15 +62,16 @@ test("variations, comments, turning and setting up, all through a reload", async
   await expect(page.locator("#moves .variation")).toHaveCount(0);
   await player.press("Undo");
   await player.sees(".stone", "h8 i9");
-  await player.press("Rotate");
+  await player.use("Rotate");
   await player.sees(".stone", "h8 i7");
-  await player.press("Mirror");
+  await player.use("Mirror");
   await player.keys("ArrowUp End");
   await player.sees(".stone", "h8 g8 o15");
 
-  await player.press("Set up");
+  await player.use("Set up");
   await player.click("h8 c3");
   await page.getByLabel("White moves").check();
+  await player.idle();
   await player.reload();
   await player.press("Done");
   await player.sees(".stone.black", "c3 o15");
@@ -112,7 +113,7 @@ test.describe("on a phone", () => {
     await page.locator("#candidates").getByRole("button").first().tap();
     await expect(player.marks(".preview").first()).toBeVisible();
     await player.sees(".stone", "h8 i9 c3");
-    await page.getByRole("button", { name: "Mirror" }).scrollIntoViewIfNeeded();
+    await page.getByRole("button", { name: "More" }).scrollIntoViewIfNeeded();
     await expect(page.locator("#board")).toBeInViewport({ ratio: 0.99 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 

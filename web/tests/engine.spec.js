@@ -43,7 +43,7 @@ test("a review explains the losing move", async ({ player, page }) => {
   await expect(card).toContainText("Losing move");
 });
 
-test("a game against the engine, with hint, undo and resignation", async ({ player, page }) => {
+test("a game against the engine, with a hint, a move taken back and resignation", async ({ player, page }) => {
   await player.visit();
   await player.press("Play a game");
   await player.choose("Level", "1");
@@ -56,11 +56,16 @@ test("a game against the engine, with hint, undo and resignation", async ({ play
   await player.reload();
   await player.press("Hint");
   await expect(player.marks(".badge")).toHaveCount(1);
-  await player.press("Undo");
+  await player.press("Take back");
   await player.sees(".stone", "h8");
   await player.press("Resign");
+  await expect(page.getByRole("dialog")).toContainText("Resign as White?");
+  await player.press("Play on");
+  await expect(player.status).toHaveText("Your move");
+  await player.press("Resign");
+  await page.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
   await expect(player.status).toHaveText("White resigned; Black wins");
-  expect(String(await player.save("SGF"))).toContain("PB[Fivefold, level 1]PW[You]RE[B+];B[hh])");
+  expect(String(await player.save("SGF"))).toContain("PB[Fivefold, level 1]PW[You]RE[B+R];B[hh])");
 });
 
 test("opening rules, between friends and against the engine", async ({ player, page }) => {
@@ -82,8 +87,8 @@ test("opening rules, between friends and against the engine", async ({ player, p
   await player.click("i8 a1");
   await player.sees(".stone", "h8 h9 h10 g9 i8 a1");
   expect(String(await player.save("SGF"))).toContain("RU[Soosorv-8]FO[i8 i9]SW[R-];B[hh]");
-  await player.press("Undo");
-  await player.press("Undo");
+  await player.press("Take back");
+  await player.press("Take back");
   await expect(player.status).toHaveText("White keeps one of i8 i9");
 
   await player.press("New game");

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { get } from "node:http";
 import { expect, Player, serve, TOOL, test } from "./support.js";
 
@@ -23,7 +23,7 @@ test("records open and save, and a bad one changes nothing", async ({ player, pa
   await expect(player.message).toContainText("The link cannot be opened");
   await player.sees(".stone", "h8");
 
-  await player.transfer("drop", { name: "a.lib", bytes: library });
+  await player.transfer("drop", { name: "b.lib", bytes: library });
   await expect(page.locator("#title")).toHaveText("");
   await player.keys("End");
   await player.sees(".stone", "h8 i9 j7");
@@ -33,8 +33,37 @@ test("records open and save, and a bad one changes nothing", async ({ player, pa
   await player.press("2. e5 f6 g7 h8 (4 moves)");
   await player.sees(".stone", "e5 f6 g7 h8");
   await player.press("Open");
-  await page.getByRole("button", { name: /^<b>Ann/ }).click();
+  await page.getByRole("button", { name: /^a Renju/ }).click();
   await player.sees(".stone", "h8");
+});
+
+test("a photo is not a game file, and a link may end a sentence", async ({ player, page }) => {
+  await player.visit("moves=h8i9.");
+  await player.sees(".stone", "h8 i9");
+  await player.transfer("paste", { text: `(${player.url}#v=1&moves=a1b2).` });
+  await player.sees(".stone", "a1 b2");
+  await page.evaluate(() => location.assign("#v=1&moves=c3。"));
+  await player.sees(".stone", "c3");
+
+  await player.transfer("drop", { name: "photo.png", bytes: await page.screenshot() });
+  await expect(player.message).toHaveText("Cannot open photo.png: it is not a game file×");
+});
+
+test("what was chosen for a file that is read wrongly holds for that file alone", async ({ player, page }) => {
+  const choose = async (name, rule) => {
+    await player.press("Open");
+    if (rule) {
+      await page.getByText("If it is read wrongly").click();
+      await player.choose("Rule", rule);
+    }
+    await page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(STUDY) });
+    await expect(page).toHaveTitle(`${name} – Fivefold`);
+  };
+  await player.visit();
+  await choose("first", "caro");
+  await expect(page.locator("#rule")).toHaveValue("caro");
+  await choose("second");
+  await expect(page.locator("#rule")).toHaveValue("renju");
 });
 
 test("a large library shows only the lines at hand", async ({ player, page }) => {
@@ -47,28 +76,7 @@ test("a large library shows only the lines at hand", async ({ player, page }) =>
   expect(await page.locator("#moves button").count()).toBeLessThan(100);
 });
 
-test("what version 1 stored opens whole", async ({ player, page }) => {
-  const stored = JSON.parse(await readFile(new URL("../../tests/fixtures/v1-browser.json", import.meta.url)));
-  await page.goto(`${player.url}manifest.json`);
-  await page.evaluate(async ({ settings, study, record }) => {
-    localStorage["fivefold-settings"] = JSON.stringify(settings);
-    const request = indexedDB.open("fivefold", 1);
-    request.onupgradeneeded = () => {
-      request.result.createObjectStore("studies").put(study, study.id);
-      request.result.createObjectStore("records").put(JSON.stringify(record), study.id);
-    };
-    await new Promise((resolve) => request.addEventListener("success", resolve));
-  }, stored);
-  await player.visit();
-  await expect(player.status).toHaveText("Black offers fifth move 2 of 2");
-  await player.sees(".offer", "i8");
-  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
-  await expect(page.locator("#moves")).toContainText(/Direct.*i9.*g9\?/);
-  await player.click("i9");
-  await expect(player.status).toHaveText("White keeps one of i8 i9");
-});
-
-test("the command line's game and database, and a second tab", async ({ page, context }, info) => {
+test("the command line's game and database", async ({ page }, info) => {
   const [game, book] = ["game.sgf", "book.db"].map((name) => info.outputPath(name));
   await writeFile(game, STUDY);
   execFileSync(TOOL, ["book", "import", book, game]);
@@ -84,10 +92,7 @@ test("the command line's game and database, and a second tab", async ({ page, co
     await player.click("a1");
     await expect(player.marks(".stone")).toHaveCount(3);
 
-    const other = new Player(await context.newPage(), server.url);
-    await other.visit();
-    await other.click("b2");
-    await expect(other.marks(".stone")).toHaveCount(4);
+    await expect(page).toHaveTitle("game – Fivefold");
     await player.reload();
     await expect(player.marks(".stone")).toHaveCount(3);
   } finally {
@@ -126,7 +131,7 @@ test("the page of standings replays each game, and names stay text", async ({ pl
   await page.getByRole("button", { name: "1-1-0" }).click();
   await expect(page.locator("#players")).toHaveText("</script><b> 1–0 Ann");
   await player.keys("ArrowLeft");
-  await player.sees(".stone", "h8 i9");
+  await player.sees(".stone", "h8 i7");
   await page.getByRole("button", { name: "½–½" }).click();
-  await player.sees(".stone", "a15");
+  await player.sees(".stone", "a1");
 });

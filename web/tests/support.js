@@ -19,11 +19,15 @@ export async function serve(...args) {
   return { url, stop: () => child.kill() };
 }
 
+/** White has five at the end. Black's third and fourth moves are mistakes. */
+export const LOST_GAME = "moves=h8c3i8c4a15c5o15c6c7c2";
+
 export class Player {
   constructor(page, url) {
     this.page = page;
     this.url = url;
     this.status = page.locator("#status");
+    this.comment = page.getByRole("textbox", { name: "Comment" });
     this.message = page.getByRole("alert");
   }
 
@@ -71,8 +75,58 @@ export class Player {
   }
 
   /** The last of that name, which is the one in a dialog. */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true }).last();
+  }
+
   press(name) {
-    return this.page.getByRole("button", { name, exact: true }).last().click();
+    return this.button(name).click();
+  }
+
+  /** One of the tools under More. */
+  async use(tool) {
+    if (await this.page.locator("#more-tools").isHidden()) await this.press("More");
+    await this.press(tool);
+  }
+
+  /** Waits until the page has done all that it was asked to. */
+  idle() {
+    return this.page.evaluate(() => import("./js/study.js").then(({ act }) => act(() => {})));
+  }
+
+  async open(name, text) {
+    await this.transfer("drop", { name, bytes: Buffer.from(text) });
+    await expect(this.page).toHaveTitle(`${name.replace(/\.\w+$/, "")} – Fivefold`);
+  }
+
+  /** Chooses each option by its label, in the dialog for a new game. */
+  async startGame(options) {
+    await this.press("Play");
+    await this.press("New game");
+    for (const [label, option] of Object.entries(options)) await this.choose(label, option);
+    await this.press("Start");
+    await expect(this.page.getByRole("dialog")).toBeHidden();
+  }
+
+  /** With a limit of nodes in place of the time, so that it is quick and always the same. */
+  async review(nodes = 3000) {
+    const limit = (route) => {
+      const job = route.request().postDataJSON();
+      return route.continue({ postData: JSON.stringify(job.do === "review" ? { ...job, ms: undefined, nodes } : job) });
+    };
+    await this.page.route("**/search", limit);
+    await this.press("Review");
+    const sent = this.page.waitForRequest("**/search");
+    await this.press("Review the game");
+    await sent;
+    await expect(this.page.locator("#review-summary")).toHaveText(/^Black made/);
+    await this.idle();
+    await this.page.unroute("**/search", limit);
+  }
+
+  /** The saved SGF, from its first property after those that every file has. */
+  async sgf() {
+    return String(await this.save("SGF")).replace(/^.*?SZ\[[^\]]*\]|CA\[UTF-8\]|AP\[.*?\]|\n/g, "");
   }
 
   choose(label, option) {
@@ -109,8 +163,20 @@ export class Player {
 
   async save(format) {
     await this.press("Save");
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(format)]);
-    return readFile(await download.path());
+    await expect(this.page.getByRole("dialog")).toBeVisible();
+    return (await this.download(format)).bytes;
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
+  /** In the same browser, so with the same storage. */
+  async newTab(link, options) {
+    const other = new Player(await this.page.context().newPage(), this.url);
+    await other.visit(link, options);
+    return other;
   }
 }
 
@@ -128,8 +194,10 @@ export const test = base.extend({
   /** Every test also holds that no script fails, and that nothing is asked of another site. */
   player: async ({ page, url }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("request", (request) => /^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()));
+    page.context().on("weberror", (fault) => faults.push(fault.error().stack));
+    page
+      .context()
+      .on("request", (request) => /^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()));
     await use(new Player(page, url));
     expect(faults).toEqual([]);
   },

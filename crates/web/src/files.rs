@@ -2,14 +2,14 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Extras;
 use super::flat::{FlatRecord, Opened};
 use super::message::{self, Request, Text};
-use super::position::{FOULS, title};
+use super::position::{FOULS, shortened, title};
 use fivefold_records::{Format, Node, Reader, Record, RecordError};
 use fivefold_rules::{Rule, Size, Symmetry, format_moves};
 
@@ -41,6 +41,16 @@ pub enum Read {
 
 pub fn read(request: Request) -> Result<Read> {
     let reading: Reading = request.keys()?;
+    let kind = if reading.name.is_empty() { "game" } else { "game file" };
+    read_as(&reading, request.file).map_err(|error| match error.downcast_ref() {
+        // How a photo differs from text is of no use to a player.
+        Some(RecordError::NotARecord(_)) if request.file.contains(&0) => anyhow!("it is not a {kind}"),
+        Some(RecordError::NotARecord(cause)) => anyhow!("it is not a {kind}: {cause}"),
+        _ => error,
+    })
+}
+
+fn read_as(reading: &Reading, file: &[u8]) -> Result<Read> {
     let mut reader = Reader::new().file_name(&reading.name);
     if let Some(Text(rule)) = reading.rule {
         reader = reader.rule(rule);
@@ -51,7 +61,7 @@ pub fn read(request: Request) -> Result<Read> {
     if let Some(label) = &reading.encoding {
         reader = reader.encoding(label)?;
     }
-    let mut records = reader.read(request.file).skip(reading.game.unwrap_or(0)).peekable();
+    let mut records = reader.read(file).skip(reading.game.unwrap_or(0)).peekable();
     let first = records.next().context("there is no such game")?;
     if reading.game.is_none() && records.peek().is_some() {
         return list(std::iter::once(first).chain(records), &reading.filter);
@@ -96,7 +106,10 @@ fn list(records: impl Iterator<Item = Result<Record, RecordError>>, filter: &str
 fn summary(record: &Record) -> String {
     let moves: Vec<_> = record.main_line().filter_map(|node| node.turn()?.1.point()).collect();
     let start = || format_moves(&moves[..moves.len().min(LISTED_MOVES)], " ");
-    let title = Some(title(record)).filter(|title| !title.is_empty()).unwrap_or_else(start);
+    let name =
+        record.root().other_properties().find(|property| property.0 == "GN").map(|name| shortened(name.1));
+    let parts: Vec<_> = name.into_iter().chain([title(record)]).filter(|part| !part.is_empty()).collect();
+    let title = if parts.is_empty() { start() } else { parts.join(", ") };
     format!("{title} ({} move{})", moves.len(), if moves.len() == 1 { "" } else { "s" })
 }
 
@@ -104,14 +117,16 @@ fn summary(record: &Record) -> String {
 pub struct Input {
     /// New for each run. By it the page knows a reload, which must not undo the user's edits.
     id: String,
+    /// Empty if it is not from a file.
+    name: String,
     #[serde(flatten)]
     opened: Opened,
 }
 
 impl Extras {
-    pub fn open(&mut self, record: &Record, ply: Option<usize>) -> Result<()> {
+    pub fn open(&mut self, name: &str, record: &Record, ply: Option<usize>) -> Result<()> {
         let id = format!("input-{:x}", RandomState::new().hash_one(0));
-        self.input = Some(Input { id, opened: opened(record, ply)? });
+        self.input = Some(Input { id, name: name.to_owned(), opened: opened(record, ply)? });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::message::Text;
-use fivefold_records::{GameResult, Record};
+use fivefold_records::Record;
 use fivefold_rules::{Color, Move, Rule, Size};
 
 /// Beyond this a browser would take seconds for each edit.
@@ -18,9 +18,6 @@ const MAX_DEPTH: usize = 3000;
 pub struct FlatRecord {
     rule: Text<Rule>,
     size: Text<Size>,
-    /// A colour or `draw`, to replace the recorded result.
-    #[serde(skip_serializing)]
-    winner: Option<String>,
     nodes: Vec<FlatNode>,
 }
 
@@ -66,12 +63,7 @@ impl FlatRecord {
             places.insert(node.id(), (nodes.len(), depth));
             nodes.push(flat);
         }
-        Ok(Self {
-            rule: Text(record.rule().unwrap_or_default()),
-            size: Text(record.size()),
-            winner: None,
-            nodes,
-        })
+        Ok(Self { rule: Text(record.rule().unwrap_or_default()), size: Text(record.size()), nodes })
     }
 
     pub fn to_record(&self) -> Result<Record> {
@@ -88,12 +80,6 @@ impl FlatRecord {
             node.properties.iter().try_for_each(|(name, value)| record.add_property(id, name, value))?;
             ids.push(id);
         }
-        let result = match self.winner.as_deref() {
-            None => return Ok(record),
-            Some("draw") => GameResult::Draw,
-            Some(color) => GameResult::Win(color.parse()?),
-        };
-        record.set_result(Some(result))?;
         Ok(record)
     }
 }

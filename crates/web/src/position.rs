@@ -76,7 +76,7 @@ pub fn title(record: &Record) -> String {
     [players, info(Info::Event), info(Info::Date)].into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn shortened(text: &str) -> String {
+pub fn shortened(text: &str) -> String {
     const MAX_CHARS: usize = 80;
     text.chars().take(MAX_CHARS).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::message::{self, Request, texts};
+use super::message::{self, Request, Text, texts};
 use super::opening::Start;
 use super::position::{FOULS, Located, game_of};
 use super::solving;
@@ -15,7 +15,7 @@ use fivefold_core::clock::Instant;
 use fivefold_engine::bench;
 use fivefold_engine::{Analysis, AnalysisOptions, Engine, Limits, Observer, ReviewedMove};
 use fivefold_report::json;
-use fivefold_rules::{Color, Game, LiveGame};
+use fivefold_rules::{Color, Game, LiveGame, Point};
 
 /// The first depths come faster than anyone reads.
 const REPORT_INTERVAL: Duration = Duration::from_millis(60);
@@ -64,7 +64,7 @@ fn dispatch(
         Ok(json!(texts(decision.choices())))
     };
     match request.name()?.as_str() {
-        "analyze" => analyze(&game_of(request)?, engine, &effort, listener),
+        "analyze" => analyze(request, engine, &effort, listener),
         "rate" => rate(request, engine, listener),
         "review" => review(request, engine, &limits, listener),
         "solve" => solving::solve(request, engine, listener),
@@ -110,8 +110,22 @@ impl Observer for DepthReporter<'_> {
     }
 }
 
-fn analyze(game: &Game, engine: &mut Engine, effort: &Effort, listener: &dyn Listener) -> Result<Value> {
-    let options = AnalysisOptions::new().lines(effort.lines.unwrap_or(1)).merge_mirrors();
+fn analyze(request: Request, engine: &mut Engine, effort: &Effort, listener: &dyn Listener) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Chosen {
+        only: Option<Vec<Text<Point>>>,
+        #[serde(default)]
+        except: Vec<Text<Point>>,
+    }
+    let Chosen { only, except } = request.keys()?;
+    let game = &game_of(request)?;
+    let options =
+        AnalysisOptions::new().lines(effort.lines.unwrap_or(1)).exclude(except.iter().map(|point| point.0));
+    let options = match only {
+        Some(only) => options.only(only.iter().map(|point| point.0)),
+        None => options.merge_mirrors(),
+    };
+    ensure!(except.is_empty() || options.leaves_a_move(game), "no move is left to analyse");
     let mut reporter = DepthReporter { game, listener, unreported: None, last_report: None };
     Ok(analysis_json(game, &engine.analyze_with(game, &effort.limits(), &options, &mut reporter)?))
 }

@@ -34,7 +34,7 @@ fn read(file: &[u8], more: &Value) -> Value {
 /// `request` at the end of a renju game.
 pub fn located(moves: &str, request: Value) -> Value {
     let opened = &read(moves.as_bytes(), &json!({}))["result"];
-    with(request, &json!({"line": opened["record"], "at": opened["at"], "seed": 1}))
+    with(request, &json!({"line": opened["record"], "at": opened["at"], "seed": 1, "searcher": "test"}))
 }
 
 struct Collector(Mutex<Vec<Value>>);

@@ -3,7 +3,7 @@
 import { fill, svg } from "../dom.js";
 import { extent } from "./geometry.js";
 import {
-  allowedMark,
+  areaMark,
   badgePiece,
   branchMark,
   crosshair,
@@ -30,6 +30,7 @@ import { paints, wood } from "./wood.js";
  * @property {string[]} [row]
  * @property {string[]} [forbidden]
  * @property {string[]} [allowed]
+ * @property {string[]} [excluded]
  * @property {[string, string][]} [labels]
  * @property {Stone[]} [branches]
  * @property {Badge[]} [badges]
@@ -58,12 +59,25 @@ export class Board {
 
   /** @param {Scene} scene */
   draw(scene) {
-    const { size, coordinates = true, allowed = [], badges = [], offers = [], preview = [], ghost, cursor } = scene;
+    const {
+      size,
+      coordinates = true,
+      allowed = [],
+      excluded = [],
+      badges = [],
+      offers = [],
+      preview = [],
+      ghost,
+      cursor,
+    } = scene;
     this.#layer("wood", [size, coordinates], () => {
       for (const part of [this.#backdrop, this.element]) part.setAttribute("viewBox", `0 0 ${extent(size).join(" ")}`);
       return wood(size, coordinates);
     });
-    this.#layer("area", [size, allowed], () => allowed.map((point) => allowedMark(point, size)));
+    this.#layer("area", [size, allowed, excluded], () => [
+      ...allowed.map((point) => areaMark(point, size, "allowed")),
+      ...excluded.map((point) => areaMark(point, size, "excluded")),
+    ]);
     this.#drawStones(scene);
     this.#drawMarks(scene);
     this.#layer("advice", [size, badges, offers, preview], () => [

@@ -1,5 +1,6 @@
 // Chooses a point by mouse, touch or keys.
 
+import { DOUBLE_TAP_MS } from "../repeats.js";
 import { coordinates, nearestPoint, pointAt, pointName } from "./geometry.js";
 
 /** @import {Size} from "./geometry.js" */
@@ -21,6 +22,7 @@ export class BoardInput {
 
   /** @type {string | null} The point that lifting the finger would choose. */
   #armed = null;
+  #lastTap = { point: "", time: 0 };
   #drawing;
   #listener;
 
@@ -39,10 +41,12 @@ export class BoardInput {
     frame.addEventListener("focus", () => this.#aimAt(this.#centre(), "keys"));
     frame.addEventListener("blur", () => this.aim?.by === "keys" && this.#aimAt(null, "keys"));
     frame.addEventListener("keydown", (event) => this.#key(event, frame));
-    // Without the focus, the arrow keys go on stepping through the moves.
     frame.addEventListener("mousedown", (event) => {
+      // The second half of a double click might make the other player's choice.
+      if (event.detail > 1) this.#armed = null;
+      // With the focus beside the board, the arrow keys go on stepping through the moves.
       event.preventDefault();
-      /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+      frame.parentElement?.focus({ preventScroll: true });
     });
   }
 
@@ -79,7 +83,8 @@ export class BoardInput {
     const point = this.#pointUnder(event);
     const isShown = this.aim?.by === "touch" && this.aim.point === point;
     const isArmed = event.pointerType !== "touch" || isShown || !this.#listener.confirmsTaps();
-    this.#armed = event.button === 0 && isArmed ? point : null;
+    const isDoubleTap = point === this.#lastTap.point && event.timeStamp - this.#lastTap.time < DOUBLE_TAP_MS;
+    this.#armed = event.button === 0 && isArmed && !isDoubleTap ? point : null;
     this.#follow(event);
   }
 
@@ -92,6 +97,7 @@ export class BoardInput {
   #release(event) {
     const point = this.#pointUnder(event);
     if (point && point === this.#armed) {
+      if (event.pointerType === "touch") this.#lastTap = { point, time: event.timeStamp };
       this.#aimAt(null, "mouse");
       this.#listener.onChoose(point);
     }
@@ -109,9 +115,9 @@ export class BoardInput {
       const [x, y] = coordinates(point);
       this.#aimAt(pointAt(x + step[0], y + step[1], this.#listener.size()) ?? point, "keys");
     } else if (event.key === "Enter" || event.key === " ") {
-      this.#listener.onChoose(point);
+      if (!event.repeat) this.#listener.onChoose(point);
     } else if (event.key === "Escape") {
-      frame.blur();
+      frame.parentElement?.focus({ preventScroll: true });
     } else {
       return;
     }

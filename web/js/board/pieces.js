@@ -143,10 +143,13 @@ export function labelMark(point, text, size) {
 /**
  * @param {string} point
  * @param {Size} size
+ * @param {"allowed" | "excluded"} kind
  */
-export function allowedMark(point, size) {
+export function areaMark(point, size, kind) {
   const square = { x: -50, y: -50, width: 100, height: 100 };
-  return onPoint(point, size, "allowed", svg("rect", { ...square, fill: "#1b7a32", "fill-opacity": 0.2 }));
+  const tint = { fill: kind === "allowed" ? BADGE_COLORS.win : RED, "fill-opacity": 0.25 };
+  const stroke = kind === "excluded" && svg("path", { d: "M-50 50L50-50", stroke: RED, "stroke-width": 6 });
+  return onPoint(point, size, kind, svg("rect", { ...square, ...tint }), stroke);
 }
 
 /**

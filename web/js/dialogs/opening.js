@@ -1,20 +1,19 @@
-// Opening a record: from a file, a drop, pasted text, or the games that this browser has stored.
+// Opening a record: from a file, a drop or pasted text.
 
 import { openLink } from "../address.js";
-import { resume } from "../autosave.js";
 import { button, byId, dialog, field, fill, html, onClick, setText } from "../dom.js";
 import { call } from "../engine.js";
-import { dismiss, tell } from "../messages.js";
-import { entries, forget } from "../storage.js";
+import { tell } from "../messages.js";
 import { act, newStudy, openStudy, study } from "../study.js";
 import { count } from "../words.js";
+import { listStudies } from "./study-list.js";
 
-/** @import {Entry} from "../storage.js" */
 /** @import {Opened} from "../types.js" */
 
-/** @typedef {{name: string, bytes: Uint8Array, encoding: string | null}} Source */
+/** @typedef {{name: string, bytes: Uint8Array, rule: string | null, size: string | null, encoding: string | null}} Source */
 /** @typedef {{games: [number, string][], matches: number}} Listing */
 
+const OVERRIDES = ["open-rule", "open-size", "open-encoding"];
 const MAX_FILE_MB = 200;
 /** The engine at level 4 against itself. */
 const EXAMPLE =
@@ -25,14 +24,37 @@ let listed = null;
 
 /**
  * @param {Opened} opened
+ * @param {string} name Empty if the record has none.
  * @param {string} [id]
  */
-export async function show({ record, at, notes }, id) {
-  const next = newStudy(record, at);
+export async function show({ record, at, notes }, name, id) {
+  const next = newStudy(record, at, name || undefined);
   await openStudy({ ...next, id: id ?? next.id });
   for (const open of document.querySelectorAll("dialog")) open.close();
   if (notes.length) tell(notes.join("; "));
-  else dismiss();
+}
+
+/**
+ * A file's one game takes the file's name. One of several takes its own, if it has one.
+ * @param {string} file
+ * @param {Opened} opened
+ * @param {number | undefined} game
+ */
+function studyName(file, { record }, game) {
+  const stem = file.replace(/(?<=.)\.\w+$/, "");
+  const own = record.nodes[0].properties?.find(([key]) => key === "GN")?.[1].trim() ?? "";
+  return game === undefined ? stem || own : own || (stem && `${stem} ${game + 1}`);
+}
+
+/** They are empty unless the user sees them. */
+function overrides() {
+  const [rule, size, encoding] = OVERRIDES.map((id) => field(id).value || null);
+  return { rule, size, encoding };
+}
+
+function clearOverrides() {
+  for (const id of OVERRIDES) field(id).value = "";
+  byId("overrides").removeAttribute("open");
 }
 
 /**
@@ -40,16 +62,14 @@ export async function show({ record, at, notes }, id) {
  * @param {{game?: number, filter?: string}} which
  */
 async function read(source, which = {}) {
-  const { name, bytes, encoding } = source;
-  // The overrides stand in the dialog, and apply only while the user sees them.
-  const isChosen = dialog("open-dialog").open;
-  const [rule, size] = ["open-rule", "open-size"].map((id) => (isChosen && field(id).value) || null);
-  const request = { do: "read", name, rule, size, encoding, default_rule: study.tree.rule, ...which };
+  const { bytes, ...reading } = source;
+  const { name } = source;
+  const request = { do: "read", ...reading, default_rule: study.tree.rule, ...which };
   /** @type {Opened | Listing} */
   const reply = await call(request, bytes).catch((error) => {
     throw new Error(`Cannot open ${name || "the text"}: ${error.message}`);
   });
-  if ("record" in reply) return show(reply);
+  if ("record" in reply) return show(reply, studyName(name, reply, which.game));
   listed = source;
   listGames(source, reply);
   if (which.filter === undefined) field("game-filter").value = "";
@@ -70,14 +90,14 @@ function listGames(source, { games, matches }) {
 /** @param {File} file */
 async function openFile(file) {
   if (file.size > MAX_FILE_MB * 1e6) throw new Error(`Cannot open ${file.name}: the limit is ${MAX_FILE_MB} MB`);
-  const encoding = (dialog("open-dialog").open && field("open-encoding").value) || null;
-  await read({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), encoding });
+  await read({ ...overrides(), name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
 }
 
 /** @param {string} text */
 async function openText(text) {
+  if (!text.trim()) throw new Error("Type or paste some moves, an SGF text or a link first");
   const link = text.trim().match(/^\S*#(v=\S*)$/)?.[1];
-  if (!link) return read({ name: "", bytes: new TextEncoder().encode(text), encoding: "utf-8" });
+  if (!link) return read({ ...overrides(), name: "", bytes: new TextEncoder().encode(text), encoding: "utf-8" });
   await openLink(link);
   dialog("open-dialog").close();
 }
@@ -90,26 +110,13 @@ function openTransfer(data) {
   else if (text) act(() => openText(text));
 }
 
-/** @param {Entry} entry */
-function recentItem(entry) {
-  const when = new Date(entry.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const open = button(entry.title, () => act(() => resume(entry).then(() => dialog("open-dialog").close())));
-  open.append(html("small", {}, when));
-  const drop = () => confirm(`Forget “${entry.title}”?`) && act(() => forget(entry.id).then(listRecent));
-  return html("li", {}, open, button("×", drop, { "aria-label": `Forget ${entry.title}` }));
-}
-
-async function listRecent() {
-  const others = (await entries().catch(() => [])).filter(({ id }) => id !== study.id);
-  byId("recent-section").hidden = !others.length;
-  fill(byId("recent"), ...others.map(recentItem));
-}
-
 export function initOpening() {
   for (const id of ["open", "welcome-open"]) {
-    onClick(id, () => act(() => listRecent().then(() => dialog("open-dialog").showModal())));
+    onClick(id, () => act(() => listStudies().then(() => dialog("open-dialog").showModal())));
   }
-  onClick("welcome-example", () => act(() => openLink(EXAMPLE)));
+  onClick("welcome-example", () => act(() => openLink(EXAMPLE, "Example")));
+  byId("open-dialog").addEventListener("close", clearOverrides);
+  byId("overrides").addEventListener("toggle", () => byId("overrides").hasAttribute("open") || clearOverrides());
   onClick("choose-file", () => byId("file").click());
   onClick("open-text", () => act(() => openText(field("pasted").value)));
   byId("file").addEventListener("change", () => {
@@ -122,7 +129,8 @@ export function initOpening() {
     act(() => listed && read(listed, { filter: field("game-filter").value }));
   });
   /** @param {Event} event */
-  const isInText = ({ target }) => target instanceof Element && target.matches("textarea, input[type=search]");
+  const isInText = ({ target }) =>
+    target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
   document.addEventListener("paste", (event) => isInText(event) || openTransfer(event.clipboardData));
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {

@@ -1,36 +1,65 @@
 // Saving the record as a file, the board as a picture, and the position as a link.
 
 import { currentLink } from "../address.js";
+import { unannotated } from "../annotations.js";
+import { flush } from "../autosave.js";
 import { Board } from "../board/board.js";
 import { extent } from "../board/geometry.js";
-import { dialog, field, html, onClick } from "../dom.js";
+import { byId, dialog, field, html, onClick, setText } from "../dom.js";
 import { exchange } from "../engine.js";
+import { toFile, triedCount } from "../file-record.js";
 import { tell } from "../messages.js";
-import { act, position, study } from "../study.js";
-import { toRecord } from "../tree.js";
+import { entries, load } from "../storage.js";
+import { rename } from "../studies.js";
+import { act, datedName, position, study } from "../study.js";
+import { descendants, setRootValue } from "../tree.js";
 import { plainScene } from "../view.js";
+import { count } from "../words.js";
 
 /** Pixels for each unit of the drawing. */
 const PICTURE_SCALE = 0.8;
 /** A browser may read the blob long after the click. */
 const KEEP_BLOB_MS = 60_000;
+const BYTES = "application/octet-stream";
 
 /**
  * @param {Blob} blob
  * @param {string} extension
  */
-function download(blob, extension) {
+function download(blob, extension, name = study.name) {
+  // Without what some system forbids in a file's name.
+  const stem = name.replace(/[\\/:*?"<>|\p{Cc}]/gu, "-").replace(/^[. ]+|[. ]+$/g, "") || "Study";
   const href = URL.createObjectURL(blob);
   dialog("save-dialog").close();
-  html("a", { href, download: `fivefold.${extension}` }).click();
+  html("a", { href, download: `${stem}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
 }
 
 /** @param {string} format */
 async function saveRecord(format) {
-  const { result: lost, file } = await exchange({ do: "write", record: toRecord(study.tree), format });
-  download(new Blob([file], { type: "application/octet-stream" }), format);
+  const parts = { withReview: field("save-review").checked, withTries: field("save-tries").checked };
+  const { result: lost, file } = await exchange({ do: "write", record: toFile(study.tree, parts), format });
+  download(new Blob([file], { type: BYTES }), format);
   if (lost.length) tell(`A .${format} file has no room for ${lost.join(", ")}. SGF keeps everything.`);
+}
+
+/** Every study whole, as the games of one SGF file. One that fails does not cost the others. */
+export async function exportAll() {
+  flush();
+  const files = [];
+  const failures = [];
+  for (const { id, name } of (await entries()).filter(({ deleted }) => deleted === undefined)) {
+    try {
+      const { tree } = await load(id);
+      setRootValue(tree, "GN", name);
+      const record = toFile(tree, { withReview: true, withTries: true });
+      files.push((await exchange({ do: "write", record, format: "sgf" })).file);
+    } catch (error) {
+      failures.push(`Cannot export “${name}”: ${/** @type {Error} */ (error).message}.`);
+    }
+  }
+  if (files.length) download(new Blob(files, { type: BYTES }), "sgf", datedName("Studies"));
+  if (failures.length) throw new Error(failures.join(" "));
 }
 
 function drawing() {
@@ -59,13 +88,26 @@ async function copyLink() {
   tell("The link is copied");
 }
 
+function showDialog() {
+  const tries = triedCount(study.tree);
+  field("save-name").value = study.name;
+  field("save-review").checked = true;
+  field("save-tries").checked = false;
+  byId("save-review-choice").hidden = !unannotated(descendants(study.tree.root)).length;
+  byId("save-tries-choice").hidden = !tries;
+  setText("save-tries-text", `With the ${count(tries, "move")} tried, as variations`);
+  field("link").value = currentLink();
+  dialog("save-dialog").showModal();
+}
+
 export function initSaving() {
-  onClick("save", () => {
-    field("link").value = currentLink();
-    dialog("save-dialog").showModal();
+  onClick("save", () => act(showDialog));
+  byId("save-name").addEventListener("change", () => {
+    const name = field("save-name").value.trim();
+    if (name) act(() => rename(study.id, name));
   });
   for (const format of ["sgf", "lib", "psq"]) onClick(`save-${format}`, () => act(() => saveRecord(format)));
-  onClick("save-svg", () => download(drawing(), "svg"));
+  onClick("save-svg", () => act(() => download(drawing(), "svg")));
   onClick("save-png", () => act(savePng));
   onClick("copy-link", () => act(copyLink));
 }

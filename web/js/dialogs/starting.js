@@ -2,10 +2,9 @@
 
 import { byId, dialog, field, html, onClick } from "../dom.js";
 import { call } from "../engine.js";
-import { startMatch } from "../modes/match.js";
+import { startMatch, startMatchHere } from "../modes/match.js";
 import { amount, isOn } from "../settings.js";
 import { act, newStudy, on, openStudy, position, study } from "../study.js";
-import { locate } from "../tree.js";
 import { ruleTitle } from "../words.js";
 
 /** @import {About, Seat} from "../types.js" */
@@ -36,18 +35,15 @@ function chosenBoard(prefix) {
 }
 
 function beginMatch() {
-  const isFromHere = isOn("from-here");
   const side = field("first-side").value;
   const isFirst = side === "random" ? Math.random() < 0.5 : side === "first";
   const terms = {
     engine: field("opponent").value === "engine" ? /** @type {Seat} */ (isFirst ? "second" : "first") : null,
     level: amount("level"),
     seconds: amount("move-seconds"),
-    openingRule: (!isFromHere && field("opening-rule").value) || null,
+    openingRule: field("opening-rule").value || null,
   };
-  const { tree, node } = study;
-  const here = { rule: tree.rule, size: tree.size, from: locate(tree, node) };
-  return startMatch(terms, isFromHere ? here : chosenBoard("match"));
+  return isOn("from-here") ? startMatchHere(terms) : startMatch(terms, chosenBoard("match"));
 }
 
 function showRelevantFields() {
@@ -102,6 +98,13 @@ function fillLists({ rules, opening_rules, sides: [least, most], levels }) {
 export function initStarting(about) {
   fillLists(about);
   onClick("new", () => dialog("new-dialog").showModal());
+  for (const id of ["start-match", "rematch", "welcome-play", "resume-match"]) {
+    onClick(id, () => {
+      field("from-here").checked = id === "resume-match";
+      showRelevantFields();
+      dialog("match-dialog").showModal();
+    });
+  }
   onSubmit("new", () => openEmptyBoard(chosenBoard("new").rule, chosenBoard("new").size));
   onSubmit("match", beginMatch);
   byId("match-dialog").addEventListener("change", showRelevantFields);
@@ -123,8 +126,6 @@ export function initStarting(about) {
   }
   on(["position"], () => {
     if (dialog("match-dialog").open) return;
-    field("from-here").checked = false;
     field("from-here").disabled = !position.stones.length || position.winner !== null;
-    showRelevantFields();
   });
 }

@@ -3,11 +3,13 @@
 import { button, byId, field, fill, html, onClick, setText } from "../dom.js";
 import { stop } from "../engine.js";
 import { complain } from "../messages.js";
+import { playMoves } from "../moves.js";
 import { isShortcut } from "../navigation.js";
 import { LineView } from "../preview.js";
 import { amount, isOn } from "../settings.js";
-import { act, playMoves, position, study } from "../study.js";
+import { act, on, position, study } from "../study.js";
 import { capital, other, percent } from "../words.js";
+import { chosenMoves, drawFilter, isChoosing, toggleMove } from "./move-filter.js";
 import { analyse } from "./ratings.js";
 
 /** @import {Badge, BadgeKind} from "../board/pieces.js" */
@@ -17,6 +19,7 @@ import { analyse } from "./ratings.js";
 
 /** A move within this much of the best win rate is shown as good. */
 const GOOD_MARGIN = 0.06;
+const MOST_LINES = 8;
 /** An empty board is not worth a battery, and its first depths are noise. */
 const EMPTY_BOARD = { nodes: 50_000, depth: 5 };
 
@@ -52,7 +55,9 @@ function shortScore({ mate, win_rate }) {
 /** @param {Line} best */
 function verdict(best) {
   const mover = position.to_move;
-  if (best.mate === null) return `${capital(mover)} ${shortScore(best)}`;
+  // That the chosen moves lose does not say who wins.
+  const isPartial = best.mate !== null && best.mate < 0 && Object.keys(chosenMoves()).length > 0;
+  if (best.mate === null || isPartial) return `${capital(mover)} ${shortScore(best)}`;
   return `${capital(best.mate > 0 ? mover : other(mover))} wins in ${movesTo(best.mate)}`;
 }
 
@@ -64,8 +69,15 @@ function details() {
   return `Depth ${latest.depth}${isThinking ? ` · ${speed.toLocaleString("en")}k nodes/s` : ""}`;
 }
 
+/** Each chosen move gets its line. */
+function lineCount() {
+  const { only } = chosenMoves();
+  return only ? Math.min(only.length, MOST_LINES) : amount("lines");
+}
+
 function drawLines() {
-  const wanted = isOn("engine") && !position.winner ? amount("lines") : 0;
+  if (rows.some(({ view }) => view.isPreviewed)) return;
+  const wanted = isOn("engine") && !position.winner ? lineCount() : 0;
   while (rows.length > wanted) rows.pop()?.row.remove();
   while (rows.length < wanted) {
     const score = html("span");
@@ -111,7 +123,8 @@ function drawBook() {
 async function think(limits) {
   isThinking = true;
   draw();
-  const isFinished = await analyse({ lines: amount("lines"), depth: latest?.depth, ...limits }, (analysis) => {
+  const search = { lines: lineCount(), depth: latest?.depth, ...chosenMoves(), ...limits };
+  const isFinished = await analyse(search, (analysis) => {
     latest = analysis;
     draw();
   }).catch((error) => complain(error) ?? true);
@@ -130,31 +143,41 @@ export const analysis = {
     byId("welcome").hidden = !isBlank;
     latest = null;
     drawBook();
+    drawFilter();
     if (!isOn("engine")) return rest();
     return think(isBlank ? EMPTY_BOARD : { ms: 1000 * amount("search-seconds") || undefined });
   },
 
-  choose: (move) => playMoves([move]),
+  choose: (move) => (isChoosing() ? toggleMove(move) : playMoves([move])),
+
+  marksPoints: isChoosing,
+  nextStone: () => (isChoosing() || position.winner ? null : position.to_move),
+  status: () => (isChoosing() ? "Choose points, then Done" : undefined),
 
   marks() {
     const { lines = [], refuted = [] } = latest ?? {};
+    const { only, except } = chosenMoves();
     /** @type {Badge[]} */
     const candidates = lines.flatMap((line) => {
       const kind = kindOf(line, lines[0]);
-      return [{ point: line.move, kind, text: shortScore(line) }, ...line.mirrors.map((point) => ({ point, kind }))];
+      const mirrors = only ? [] : line.mirrors.filter((point) => !except?.includes(point));
+      return [{ point: line.move, kind, text: shortScore(line) }, ...mirrors.map((point) => ({ point, kind }))];
     });
     // Against a threat nearly every point loses, and the candidates say more without a board full of dots.
     const isRare = 2 * refuted.length < position.width * position.height - position.stones.length;
     const losing = refuted.filter((point) => isRare && !candidates.some((badge) => badge.point === point));
-    return { badges: [...losing.map((point) => /** @type {Badge} */ ({ point, kind: "loss" })), ...candidates] };
+    const badges = [...losing.map((point) => /** @type {Badge} */ ({ point, kind: "loss" })), ...candidates];
+    return { badges, allowed: only, excluded: except };
   },
 
-  lineFrom: (point) => latest?.lines.find((line) => line.move === point)?.pv,
+  lineFrom: (point) => (isChoosing() ? undefined : latest?.lines.find((line) => line.move === point)?.pv),
 
   hidesRatings: () => !isOn("engine"),
 };
 
 export function initAnalysis() {
+  // The lines catch up when their preview ends.
+  on(["view"], () => study.mode === "analysis" && drawLines());
   onClick("deeper", () => {
     think({});
     byId("pause").focus();
@@ -165,7 +188,7 @@ export function initAnalysis() {
     byId("deeper").focus();
   });
   document.addEventListener("keydown", (event) => {
-    if (study.mode !== "analysis" || !isShortcut(event)) return;
+    if (study.mode !== "analysis" || event.repeat || !isShortcut(event)) return;
     if (event.key === "e") field("engine").click();
     if (event.key === "b") act(() => latest && playMoves([latest.lines[0].move]));
   });

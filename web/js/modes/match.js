@@ -1,12 +1,16 @@
 // The course of a game against the engine or a friend: its opening, its moves, and taking them back.
 
+import { set } from "../changes.js";
 import { call } from "../engine.js";
-import { addMoves, announce, goTo, newStudy, openStudy, position, positionAt, study } from "../study.js";
-import { childWith, fromRecord, lineEnd, lineThrough, promote, remove } from "../tree.js";
+import { edit } from "../history.js";
+import { turnsAfter } from "../moves.js";
+import { datedName, newStudy, openStudy, positionAt, study } from "../study.js";
+import { childWith, endAt, fromRecord, lineEnd, lineThrough, locate, pathTo, remove, setResult } from "../tree.js";
+import { other } from "../words.js";
 
 /** @import {Match} from "../study.js" */
 /** @import {TreeNode} from "../tree.js" */
-/** @import {Color, FlatRecord, Seat, Step} from "../types.js" */
+/** @import {Color, FlatRecord, OpeningSoFar, Seat, Step} from "../types.js" */
 
 /** @typedef {{state: Match, tip: TreeNode}} Running */
 /** @typedef {Pick<Match, "engine" | "level" | "seconds" | "openingRule">} Terms */
@@ -22,18 +26,44 @@ function begin({ engine, level, openingRule }, start) {
 }
 
 /**
+ * The choices that led to the position shown, if it lies within the opening that its record names.
+ * @returns {Promise<OpeningSoFar | null>}
+ */
+export function openingSoFar() {
+  return call({ do: "resume", ...locate(study.tree, study.node) });
+}
+
+/**
+ * A game from the position shown, which goes on with its opening if that is unfinished.
+ * @param {Terms} terms The engine's seat is `first` if it has Black now.
+ */
+export async function startMatchHere(terms) {
+  const { rule, size } = study.tree;
+  const opening = await openingSoFar();
+  if (!opening)
+    return startMatch({ ...terms, openingRule: null }, { rule, size, from: locate(study.tree, study.node) });
+  const start = { rule, size, choices: opening.choices };
+  const resumed = { ...terms, openingRule: opening.opening_rule };
+  const { black_seat } = await begin(resumed, start);
+  const engine = terms.engine && seatOf({ blackSeat: black_seat }, terms.engine === "first" ? "black" : "white");
+  await startMatch({ ...resumed, engine }, start);
+}
+
+/**
  * @param {Terms} terms
- * @param {object} start
+ * @param {{rule: string, size: string, choices?: string[], from?: object}} start
  */
 export async function startMatch(terms, start) {
   const { record, step, black_seat } = await begin(terms, start);
-  const next = newStudy(record, record.nodes.length - 1);
-  const state = { ...terms, choices: [], step, blackSeat: black_seat, firstPly: next.node.ply, resigned: null };
+  const next = newStudy(record, record.nodes.length - 1, datedName("Game"));
+  const { choices = [] } = start;
+  const course = { choices, step, blackSeat: black_seat, firstPly: next.node.ply, resigned: null, isOver: false };
+  const state = { ...terms, ...course };
   await openStudy({ ...next, mode: "play", match: { state, tip: next.node } });
 }
 
 /**
- * @param {Match} state
+ * @param {Pick<Match, "blackSeat">} state
  * @param {Color} color
  * @returns {Seat}
  */
@@ -55,14 +85,16 @@ export function isEnginesTurn(state, mover) {
  */
 async function moveTip(match, tip) {
   // Moves that are taken back go, unless the user has added to them.
-  for (let node = match.tip; node.parent && node.ply > tip.ply; node = node.parent) {
+  const kept = pathTo(tip);
+  for (let node = match.tip; node.parent && !kept.includes(node); node = node.parent) {
     if (!node.children.length && !node.comment) remove(node);
   }
-  promote(tip);
-  match.tip = tip;
-  study.tree.winner = (await positionAt(study.tree, tip)).winner;
-  await goTo(tip);
-  announce("tree");
+  endAt(tip);
+  const { winner } = await positionAt(study.tree, tip);
+  set(match, { tip });
+  set(match.state, { resigned: null, isOver: winner !== null });
+  setResult(study.tree, winner);
+  return tip;
 }
 
 /**
@@ -73,34 +105,39 @@ async function followOpening(match, choices) {
   const { rule, size, root } = study.tree;
   const { record, step, black_seat } = await begin(match.state, { rule, size, choices });
   const laid = lineThrough(fromRecord(record).root);
-  root.properties = laid[0].properties;
-  Object.assign(match.state, { choices, step, blackSeat: black_seat });
-  await moveTip(
-    match,
-    laid.reduce((node, { turn }) => (turn ? childWith(node, ...turn) : node), root),
-  );
+  set(root, { properties: laid[0].properties });
+  set(match.state, { choices, step, blackSeat: black_seat });
+  const tip = laid.reduce((node, { turn }) => (turn ? childWith(node, turn) : node), root);
+  return moveTip(match, tip);
 }
 
 /**
  * @param {Running} match
  * @param {string[]} choices Steps of the opening, or one move.
+ * @param {unknown} group Of the history, where the engine's reply is undone with the turn before it.
  */
-export async function takeTurn(match, choices) {
-  if (match.state.step) await followOpening(match, [...match.state.choices, ...choices]);
-  else await moveTip(match, await addMoves(match.tip, choices));
+export async function takeTurn(match, choices, group) {
+  const play = async () => {
+    if (match.state.step) return followOpening(match, [...match.state.choices, ...choices]);
+    const [turn] = await turnsAfter(match.tip, choices);
+    return moveTip(match, childWith(match.tip, turn));
+  };
+  await edit(choices.join(" "), play, { group });
 }
 
 /**
  * Goes back to before the last thing that a person did.
  * @param {Running} match
  */
-export async function undo(match) {
+export function takeBack(match) {
+  return edit("taking back", () => retreat(match));
+}
+
+/** @param {Running} match */
+async function retreat(match) {
   const { state } = match;
   const { rule, size } = study.tree;
-  if (state.resigned) {
-    state.resigned = null;
-    return moveTip(match, match.tip);
-  }
+  if (state.resigned) return moveTip(match, match.tip);
   const opened = state.openingRule && (await begin(state, { rule, size, choices: state.choices }));
   const firstPly = opened ? lineEnd(fromRecord(opened.record).root).ply : state.firstPly;
   for (let node = match.tip.parent; node && node.ply >= firstPly; node = node.parent) {
@@ -114,14 +151,25 @@ export async function undo(match) {
   throw new Error("There is no move of yours to take back");
 }
 
+/**
+ * The person's colour, or between friends that of the one who is to act.
+ * @param {Running} match
+ * @returns {Promise<Color>}
+ */
+export async function resigningColor({ state, tip }) {
+  const seat = state.engine ? (state.engine === "first" ? "second" : "first") : state.step?.seat;
+  if (!seat) return (await positionAt(study.tree, tip)).to_move;
+  return seat === state.blackSeat ? "black" : "white";
+}
+
 /** @param {Running} match */
 export async function resign(match) {
-  await goTo(match.tip);
-  const { state } = match;
-  const loser = state.engine ? (state.engine === "first" ? "second" : "first") : state.step?.seat;
-  const held = loser === state.blackSeat ? "black" : "white";
-  state.resigned = loser ? held : position.to_move;
-  study.tree.winner = state.resigned === "black" ? "white" : "black";
-  announce("tree");
-  announce("position");
+  if (match.state.isOver) return;
+  const resigned = await resigningColor(match);
+  await edit("the resignation", () => {
+    endAt(match.tip);
+    set(match.state, { resigned, isOver: true });
+    setResult(study.tree, other(resigned), true);
+    return match.tip;
+  });
 }

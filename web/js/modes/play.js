@@ -2,12 +2,14 @@
 
 import { button, byId, dialog, field, fill, html, onClick, setText } from "../dom.js";
 import { search } from "../engine.js";
+import { holds } from "../locks.js";
 import { complain, tell } from "../messages.js";
+import { playMoves } from "../moves.js";
 import { isOn } from "../settings.js";
-import { act, announce, goTo, playMoves, position, study } from "../study.js";
+import { act, announce, goTo, position, study } from "../study.js";
 import { locate } from "../tree.js";
-import { capital, other } from "../words.js";
-import { isEnginesTurn, resign, seatOf, takeTurn, undo } from "./match.js";
+import { capital, count, other } from "../words.js";
+import { isEnginesTurn, openingSoFar, resign, resigningColor, seatOf, takeBack, takeTurn } from "./match.js";
 import { analyse } from "./ratings.js";
 import { switchTo } from "./tabs.js";
 
@@ -27,6 +29,10 @@ const CHOICE_TITLES = { swap: "Swap colours", stay: "Stay", add: "Add two stones
 
 /** @type {string[]} */
 let hint = [];
+/** @type {string | null} Why the engine does not take its turn. */
+let halt = null;
+/** A person's latest turn, as a group of the history. */
+let exchange = {};
 
 /** The match, if it goes on and its latest position is shown. */
 function live() {
@@ -52,25 +58,45 @@ function chooseFor({ state, tip }, strength) {
   return search({ ...job, ...strength });
 }
 
+/** @param {string[]} choices */
+function announceChoices(choices) {
+  if (choices.includes("swap")) tell("The engine swaps colours");
+  else if (choices.includes("stay")) tell("The engine keeps its colour");
+  else if (choices.includes("pass")) tell("The engine passes");
+}
+
+/** @param {string | null} reason */
+function setHalt(reason) {
+  halt = reason;
+  draw();
+  announce("view");
+}
+
 /** @param {Running} match */
 async function engineTurn(match) {
-  const { state } = match;
+  const { level, seconds } = match.state;
   const before = position;
+  const isDue = () => position === before && study.mode === "play";
+  /** @param {unknown} error */
+  const fail = (error) => {
+    if (isDue()) setHalt("The engine could not move");
+    complain(error);
+  };
+  setHalt(null);
   const pause = new Promise((resolve) => setTimeout(resolve, LEAST_PAUSE_MS));
-  const [choices] = await Promise.all([chooseFor(match, { level: state.level, ms: 1000 * state.seconds }), pause]);
-  await act(async () => {
-    if (!choices || position !== before || study.mode !== "play") return;
-    await takeTurn(match, choices);
-    if (choices.includes("swap")) tell("The engine swaps colours");
-    else if (choices.includes("stay")) tell("The engine keeps its colour");
-  });
+  const [choices] = await Promise.all([chooseFor(match, { level, ms: 1000 * seconds }).catch(fail), pause]);
+  if (!choices) return;
+  await act(() => isDue() && takeTurn(match, choices, exchange).then(() => announceChoices(choices), fail));
 }
 
 async function giveHint() {
   const match = awaiting();
   if (!match) return;
   setText("hint-text", "Thinking…");
-  const choices = await chooseFor(match, { ms: HINT_MS }).catch(complain);
+  const choices = await chooseFor(match, { ms: HINT_MS }).catch((error) => {
+    setText("hint-text", "");
+    complain(error);
+  });
   if (!choices) return;
   hint = choices;
   setText("hint-text", `Hint: ${choices.join(" ")}`);
@@ -78,13 +104,30 @@ async function giveHint() {
 }
 
 /** @param {Running} match */
-function stepButtons({ state }) {
-  const words = awaiting() ? (state.step?.words ?? []) : [];
+function stepButtons(match) {
+  const { step } = match.state;
+  if (halt && holds(study.id)) return [button("Let the engine move", () => engineTurn(match), { class: "primary" })];
+  const words = awaiting() ? (step?.words ?? []) : [];
   /** @param {string} word */
-  const choose = (word) => act(() => playing.choose(word));
+  const choose = (word) => act(() => match.state.step === step && playing.choose(word));
   /** @param {string} word */
   const title = (word) => CHOICE_TITLES[word] ?? (words.includes("stay") ? `Offer ${word}` : word);
   return words.map((word) => button(title(word), () => choose(word), { class: "primary" }));
+}
+
+/**
+ * Whether to swap depends on it.
+ * @param {Running} match
+ */
+function declaration({ state }) {
+  const declared = state.step && state.choices.find((choice) => /^\d+$/.test(choice));
+  return declared ? `Declared: ${count(Number(declared), "offer")} for the fifth move` : "";
+}
+
+async function askToResign() {
+  if (!study.match) return;
+  setText("resign-heading", `Resign as ${capital(await resigningColor(study.match))}?`);
+  dialog("resign-dialog").showModal();
 }
 
 /** @param {Running} match */
@@ -104,32 +147,47 @@ function draw() {
   byId("no-match").hidden = match !== null;
   byId("match").hidden = match === null;
   if (!match) return;
-  const isOver = Boolean(study.tree.winner);
-  const hadFocus = byId("step").contains(document.activeElement);
+  const { isOver, step } = match.state;
   fill(byId("players"), ...players(match));
   fill(byId("step"), ...stepButtons(match));
-  if (hadFocus) byId("step").focus();
+  setText("declaration", declaration(match));
   setText("hint-text", "");
-  field("hint").disabled = !awaiting();
+  // Not `disabled`, which would drop the focus at each turn of the engine.
+  field("hint").ariaDisabled = field("play-pass").ariaDisabled = String(!awaiting());
+  byId("play-pass").hidden = isOver || step !== null;
   byId("hint").hidden = byId("resign").hidden = isOver;
   byId("review-match").hidden = !isOver;
+}
+
+async function offerToResume() {
+  const asked = position;
+  byId("resume-match").hidden = true;
+  const opening = position.stones.length > 0 && (await openingSoFar());
+  if (asked === position) byId("resume-match").hidden = !opening;
 }
 
 /** @type {Mode} */
 export const playing = {
   async refresh() {
     hint = [];
+    halt = null;
     draw();
+    if (!study.match) offerToResume().catch(complain);
     const match = live();
-    if (match && !awaiting()) await engineTurn(match);
-    else if (isOn("show-rating")) await analyse({ lines: 1, ms: RATING_MS }, () => {});
+    if (!match || awaiting()) return isOn("show-rating") && analyse({ lines: 1, ms: RATING_MS }, () => {});
+    // A move would end what can be redone.
+    if (!holds(study.id) || study.history.undone.length) return setHalt("The game is paused");
+    await engineTurn(match);
   },
 
   async choose(move) {
     const { match, node } = study;
     if (!match) return playMoves([move]);
     if (node !== match.tip) return goTo(match.tip);
-    if (awaiting()) await takeTurn(match, [move]);
+    if (!awaiting()) return;
+    const group = {};
+    await takeTurn(match, [move], group);
+    exchange = group;
   },
 
   marks() {
@@ -153,7 +211,7 @@ export const playing = {
     if (node !== match.tip) return "An earlier position; the board leads back";
     if (resigned) return `${capital(resigned)} resigned; ${capital(other(resigned))} wins`;
     if (!live()) return undefined;
-    if (!awaiting()) return "The engine is thinking…";
+    if (!awaiting()) return halt ?? "The engine is thinking…";
     return step?.prompt ?? (engine ? "Your move" : undefined);
   },
 
@@ -162,8 +220,9 @@ export const playing = {
 
 export function initPlay() {
   onClick("hint", giveHint);
-  onClick("undo", () => act(() => study.match && undo(study.match)));
-  onClick("resign", () => act(() => study.match && resign(study.match)));
+  onClick("play-pass", () => act(() => awaiting() && playing.choose("pass")));
+  onClick("take-back", () => act(() => study.match && takeBack(study.match)));
+  onClick("resign", () => act(askToResign));
+  onClick("resign-confirm", () => act(() => study.match && resign(study.match)));
   onClick("review-match", () => act(() => switchTo("review").then(() => byId("review-start").click())));
-  for (const id of ["start-match", "rematch", "welcome-play"]) onClick(id, () => dialog("match-dialog").showModal());
 }

@@ -13,6 +13,8 @@ import { blackRate } from "../words.js";
  * @property {number} [lines]
  * @property {number} [ms]
  * @property {number} [nodes]
+ * @property {string[]} [only]
+ * @property {string[]} [except]
  * @property {number} [depth] Progress is shown from this depth on.
  */
 
@@ -38,7 +40,7 @@ async function rateLine() {
  * @param {Limits} limits
  * @param {(analysis: Analysis) => void} onAnalysis
  */
-export async function analyse({ lines, ms, nodes, depth = 0 }, onAnalysis) {
+export async function analyse({ lines, ms, nodes, only, except, depth = 0 }, onAnalysis) {
   const { tree, node } = study;
   const { to_move, winner } = position;
   if (winner) return rateLine();
@@ -47,13 +49,14 @@ export async function analyse({ lines, ms, nodes, depth = 0 }, onAnalysis) {
     // A search that goes on after a break starts again from depth 1.
     if (analysis.depth < depth && analysis.lines[0].mate === null) return;
     depth = analysis.depth;
-    node.rate = blackRate(to_move, analysis.lines[0].win_rate);
+    // The best of some moves does not rate the position.
+    if (!only && !except) node.rate = blackRate(to_move, analysis.lines[0].win_rate);
     onAnalysis(analysis);
     announce("ratings");
   };
   /** @param {number | undefined} time */
   const look = async (time) => {
-    const last = await search({ do: "analyze", ...locate(tree, node), lines, nodes, ms: time }, show);
+    const last = await search({ do: "analyze", ...locate(tree, node), lines, nodes, only, except, ms: time }, show);
     if (last && nodes) depth = 0;
     if (last) show(last);
     return last !== null;

@@ -1,13 +1,16 @@
 // Reviewing the line that is shown, with an explanation of each mistake.
 
+import { annotate, unannotated } from "../annotations.js";
+import { BackgroundSearch } from "../background.js";
 import { button, byId, field, fill, html, onClick, setText } from "../dom.js";
-import { search, stop } from "../engine.js";
-import { complain, tell } from "../messages.js";
+import { edit } from "../history.js";
+import { tell } from "../messages.js";
+import { playMoves } from "../moves.js";
 import { farEnd } from "../navigation.js";
 import { LineView } from "../preview.js";
 import { amount } from "../settings.js";
-import { act, addMoves, announce, goTo, playMoves, study } from "../study.js";
-import { locate, pathTo } from "../tree.js";
+import { act, announce, goTo, on, study } from "../study.js";
+import { keep, locate, pathTo } from "../tree.js";
 import { blackRate, capital, count, criticism, REMARK_SIGNS } from "../words.js";
 
 /** @import {TreeNode} from "../tree.js" */
@@ -16,14 +19,16 @@ import { blackRate, capital, count, criticism, REMARK_SIGNS } from "../words.js"
 
 /** @typedef {{at: number, reviewed: ReviewedMove}} Rated */
 
-/** @type {{done: number, total: number} | null} */
-let progress = null;
+/** @type {BackgroundSearch} */
+let search;
+/** The part of the moves that are reviewed. */
+let progress = 0;
 
 function criticised() {
   return pathTo(farEnd()).flatMap((node) => (node.review?.remark ? [{ node, review: node.review }] : []));
 }
 
-async function run() {
+function run() {
   const end = farEnd();
   const line = pathTo(end);
   /** @param {Rated} rated */
@@ -31,40 +36,39 @@ async function run() {
     Object.assign(line[at], { review: reviewed, rate: blackRate(reviewed.color, reviewed.win_rate) });
     if (at > 0) line[at - 1].rate ??= blackRate(reviewed.color, reviewed.best_win_rate);
   };
-  const own = { done: 0, total: end.ply };
-  progress = own;
-  draw();
-  const job = { do: "review", ...locate(study.tree, end), ms: amount("review-ms") };
-  /** @type {Rated[] | null | void} */
-  const all = await search(job, (rated) => {
+  /** @param {Rated} rated */
+  const onProgress = (rated) => {
     take(rated);
-    own.done += 1;
+    progress += 1 / end.ply;
     announce("ratings");
     drawProgress();
-  }).catch(complain);
-  if (progress === own) progress = null;
-  all?.forEach(take);
-  announce("tree");
-  draw();
-  const loser = all?.find(({ reviewed }) => reviewed.remark === "losing move");
-  if (loser && study.node === end) await act(() => goTo(line[loser.at]));
+  };
+  /** @param {Rated[]} all */
+  const onResult = async (all) => {
+    all.forEach(take);
+    announce("tree");
+    const loser = all.find(({ reviewed }) => reviewed.remark === "losing move");
+    if (loser && study.mode === "review" && study.node === end) await goTo(line[loser.at]);
+  };
+  progress = 0;
+  search.run(end, { do: "review", ...locate(study.tree, end), ms: amount("review-ms") }, { onProgress, onResult });
+}
+
+function unkept() {
+  return unannotated(pathTo(farEnd()));
 }
 
 /** Comments and variations are what a saved file keeps. */
-async function keep() {
-  const remarks = criticised();
-  const end = farEnd();
-  for (const { node, review } of remarks) {
-    const text = `${capital(review.remark ?? "")}: ${criticism(review)}`;
-    if (!node.comment?.includes(text)) node.comment = [node.comment, text].filter(Boolean).join("\n");
-    if (node.parent) await addMoves(node.parent, review.best_line);
-    // Moves after the last would lengthen the game itself.
-    const rest = pathTo(end).filter(({ ply }) => ply > node.ply);
-    const followsGame = rest.every(({ turn }, at) => turn?.[1] === review.refutation[at]);
-    if (!followsGame) await addMoves(node, review.refutation);
-    announce("tree");
-  }
-  tell(`Added ${count(remarks.length, "comment")}, with the better lines`);
+async function keepReview() {
+  const nodes = unkept();
+  const remarks = nodes.filter(({ review }) => review?.remark).length;
+  await edit("keeping the review", () => {
+    for (const node of nodes) {
+      keep(node);
+      annotate(node);
+    }
+  });
+  tell(`Kept ${count(remarks, "comment")}, with the better lines`);
 }
 
 /**
@@ -99,16 +103,16 @@ function remarkCard({ node, review }) {
 }
 
 function drawProgress() {
-  byId("review-progress").hidden = !progress;
-  byId("review-progress").setAttribute("value", String(progress ? progress.done / progress.total : 0));
-  setText("review-start", progress ? "Stop" : "Review the game");
+  byId("review-progress").hidden = !search.isRunning;
+  byId("review-progress").setAttribute("value", String(progress));
+  setText("review-start", search.isRunning ? "Stop" : "Review the game");
 }
 
 function summary() {
   const moves = pathTo(farEnd()).filter(({ turn }) => turn);
   const reviewed = moves.filter(({ review }) => review).length;
   if (!moves.length) return "Open or play a game first.";
-  if (progress || !reviewed) return "";
+  if (search.isRunning || !reviewed) return "";
   const faults = ["black", "white"].map((color) => criticised().filter(({ review }) => review.color === color));
   const part = reviewed < moves.length ? `${reviewed} of ${moves.length} moves are reviewed. ` : "";
   return `${part}Black made ${count(faults[0].length, "mistake")}, White ${faults[1].length}.`;
@@ -118,8 +122,8 @@ function draw() {
   const list = byId("remarks");
   const hadFocus = list.contains(document.activeElement);
   drawProgress();
-  field("review-start").disabled = farEnd().ply === 0;
-  byId("review-keep").hidden = progress !== null || !criticised().length;
+  field("review-start").disabled = !search.isRunning && farEnd().ply === 0;
+  byId("review-keep").hidden = search.isRunning || !unkept().length;
   setText("review-summary", summary());
   fill(list, ...criticised().map(remarkCard));
   const current = list.querySelector("[aria-current]");
@@ -131,9 +135,9 @@ function draw() {
 export const reviewing = {
   refresh: draw,
 
-  keepsSearch: () => progress !== null,
-
   choose: (move) => playMoves([move]),
+
+  triesMoves: () => pathTo(farEnd()).some(({ review }) => review),
 
   marks() {
     const { review } = study.node;
@@ -143,6 +147,9 @@ export const reviewing = {
 };
 
 export function initReview() {
-  onClick("review-start", () => (progress ? stop() : run()));
-  onClick("review-keep", () => act(keep));
+  const drawIfShown = () => study.mode === "review" && draw();
+  search = new BackgroundSearch("review-tab", "The review", drawIfShown);
+  onClick("review-start", () => act(() => (search.isRunning ? search.stop() : run())));
+  onClick("review-keep", () => act(keepReview));
+  on(["tree"], drawIfShown);
 }

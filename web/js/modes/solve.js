@@ -1,112 +1,61 @@
 // Finding a win, all wins or all defences, and trying defences against a proof.
 
-import { button, byId, fill, html, onClick } from "../dom.js";
-import { call, search, stop } from "../engine.js";
-import { complain } from "../messages.js";
+import { BackgroundSearch } from "../background.js";
+import { set } from "../changes.js";
+import { button, byId, fill, html, onClick, setText } from "../dom.js";
+import { call } from "../engine.js";
+import { edit } from "../history.js";
+import { playMoves } from "../moves.js";
 import { LineView } from "../preview.js";
 import { amount, isOn } from "../settings.js";
-import { act, announce, goTo, playMoves, position, study } from "../study.js";
-import { locate, pathTo } from "../tree.js";
+import { act, announce, goTo, position, study } from "../study.js";
+import { contains, locate, pathTo, remove } from "../tree.js";
 import { capital, count, other } from "../words.js";
+import { WORDINGS } from "./findings.js";
 
 /** @import {Badge, BadgeKind} from "../board/pieces.js" */
 /** @import {Child} from "../dom.js" */
+/** @import {Proof} from "../study.js" */
 /** @import {TreeNode} from "../tree.js" */
+/** @import {Finding} from "./findings.js" */
 /** @import {Mode} from "./tabs.js" */
 
-/**
- * `othersLose` says that any move outside `moves` and `undecided` has a refutation.
- * @typedef {{
- *   text: string, note?: string, line?: string[], moves?: string[], undecided?: string[], proof?: string,
- *   othersLose?: boolean,
- * }} Finding
- */
 /** @typedef {{answer: string | null, defences: string[]}} ProofStep */
 
-/** @type {WeakMap<TreeNode, Finding & {rule: string}>} */
-const findings = new WeakMap();
 /** @type {ProofStep | null} Present while the position lies within the proof. */
 let proofStep = null;
+/** @type {BackgroundSearch} */
+let search;
 
 function finding() {
-  const found = findings.get(study.node);
-  return found?.rule === study.tree.rule ? found : undefined;
+  return study.node.finding;
 }
 
-/** @typedef {{mover: string, opponent: string, kind: string}} Terms */
-
-/**
- * How to put each kind of answer.
- * @type {Record<string, (answer: any, terms: Terms) => Finding>}
- */
-const WORDINGS = {
-  win({ verdict, line, moves, shortest, proof_sgf }, { mover, opponent, kind }) {
-    const length = moves ? ` in ${moves}${shortest === "proven" ? ", and no win is quicker" : ""}` : "";
-    /** @type {Record<string, string>} */
-    const texts = {
-      win: `${mover} wins${length}.${proof_sgf ? "" : " The time was too short to build the proof."}`,
-      loss: `${opponent} wins, whatever ${mover} plays.`,
-      none: `${mover} has no win by ${kind}.${kind === "fours" ? "" : " One with quiet moves may still exist."}`,
-      unknown: "Nothing was proven in the time. A win may still exist.",
-    };
-    return { text: texts[verdict], line, proof: proof_sgf, moves: verdict === "win" ? line.slice(0, 1) : [] };
-  },
-
-  wins({ wins, undecided }, { mover, kind }) {
-    const none = undecided.length ? "No win was proven in the time." : `${mover} has no win by ${kind}.`;
-    return { text: wins.length ? `${mover} has ${count(wins.length, "winning move")}.` : none, moves: wins, undecided };
-  },
-
-  defences({ own, threat, defences, undecided }, { mover, opponent, kind }) {
-    const first = own.verdict === "win" ? `${mover} wins, and needs no defence: ${own.line.join(" ")}. ` : "";
-    const threatText = threat.verdict === "win" ? `${opponent} threatens to win with ${threat.line.join(" ")}. ` : "";
-    if (!threatText && own.verdict !== "loss") {
-      const none = `${opponent} threatens no win by ${kind}.`;
-      return { text: first + (threat.verdict === "unknown" ? "No threat was proven in the time." : none) };
-    }
-    const none = undecided.length ? "No defence was proven in the time." : `${mover} has no defence.`;
-    const win = kind === "fours" ? "win by fours" : "win";
-    const some = `${mover} has ${count(defences.length, "defence")}, against which no ${win} was found.`;
-    const other = defences.length + undecided.length ? " other" : "";
-    return {
-      text: first + threatText + (defences.length ? some : none),
-      note: `Play any${other} move to see how it loses.`,
-      moves: defences,
-      undecided,
-      othersLose: true,
-    };
-  },
-};
+/** The proof that is being tried, if it starts here or earlier in this line. */
+function activeProof() {
+  return study.proof && pathTo(study.node).includes(study.proof.root) ? study.proof : null;
+}
 
 /** @param {string} goal */
-async function solve(goal) {
+function solve(goal) {
   const { tree, node } = study;
   const fours = isOn("fours-only");
   const mover = position.to_move;
   const terms = { mover: capital(mover), opponent: capital(other(mover)), kind: fours ? "fours" : "threats" };
   const options = { goal, fours_only: fours, shortest: isOn("shortest"), ms: 1000 * amount("solve-seconds") };
-  const giveUp = button("Stop", () => {
-    stop();
-    draw();
-  });
-  const status = html("span", {}, "Solving… ");
   /** @param {any} answer */
-  const keep = (answer) => findings.set(node, { ...WORDINGS[goal](answer, terms), rule: tree.rule });
+  const onResult = (answer) => {
+    node.finding = WORDINGS[goal](answer, terms);
+  };
   // Each defence takes the whole time, so the list is shown as it grows, and outlasts a stop.
   /** @param {{so_far: any, waiting: number}} progress */
   const onProgress = ({ so_far, waiting }) => {
-    keep(so_far);
-    status.textContent = `${count(waiting, "move")} left to try… `;
+    onResult(so_far);
+    setText("solve-status", `${count(waiting, "move")} left to try…`);
     announce("view");
   };
-  fill(byId("finding"), html("p", { class: "busy" }, status, giveUp));
-  const answer = await search({ do: "solve", ...locate(tree, node), ...options }, onProgress).catch((error) => {
-    complain(error);
-    draw();
-  });
-  if (!answer) return;
-  keep(answer);
-  draw();
+  setText("solve-status", node.ply ? `Solving after move ${node.ply}…` : "Solving…");
+  search.run(node, { do: "solve", ...locate(tree, node), ...options }, { onProgress, onResult });
 }
 
 /** @param {string} move */
@@ -120,26 +69,40 @@ function isRefuted(move) {
  * @returns {Promise<ProofStep | null>}
  */
 async function askProof() {
+  const proof = activeProof();
+  if (!proof) return null;
+  const { sgf, images, root } = proof;
+  const origins = Object.fromEntries(Object.entries(images).map(([from, to]) => [to, from]));
   const path = pathTo(study.node);
-  const at = study.proof ? path.indexOf(study.proof.root) : -1;
-  if (at < 0) return null;
-  const moves = path.slice(at + 1).flatMap(({ turn }) => turn?.[1] ?? []);
-  return call({ do: "proof", sgf: study.proof?.sgf, moves });
+  const moves = path.slice(path.indexOf(root) + 1).flatMap(({ turn }) => (turn ? (origins[turn[1]] ?? turn[1]) : []));
+  /** @type {ProofStep | null} */
+  const step = await call({ do: "proof", sgf, moves });
+  /** @param {string} point */
+  const image = (point) => images[point] ?? point;
+  return step && { answer: step.answer && image(step.answer), defences: step.defences.map(image) };
 }
 
-async function answerFromProof() {
+/**
+ * @param {Proof} proof
+ * @param {TreeNode} root
+ */
+async function tryProof({ sgf, images }, root) {
+  if (!contains(study.tree, root)) return;
+  study.proof = { sgf, images, root };
+  await goTo(root);
   const answer = (await askProof())?.answer;
   if (answer) await playMoves([answer]);
 }
 
-/**
- * @param {string} sgf
- * @param {TreeNode} root
- */
-async function tryProof(sgf, root) {
-  study.proof = { sgf, root };
-  await goTo(root);
-  await answerFromProof();
+/** @param {TreeNode} root */
+async function leaveProof(root) {
+  const tries = root.children.filter(({ aside }) => aside === "tried");
+  const work = () => {
+    set(study, { proof: null });
+    tries.forEach(remove);
+    return root;
+  };
+  await edit("leaving the proof", work, { isTry: true });
 }
 
 /** @param {string[]} moves */
@@ -150,26 +113,32 @@ function moveButtons(moves) {
 
 /**
  * @param {ProofStep} step
- * @param {{sgf: string, root: TreeNode}} proof
  * @returns {Child[]}
  */
-function proofView({ answer, defences }, { sgf, root }) {
+function proofView({ answer, defences }) {
   const defender = capital(position.to_move);
   const advice = defences.length ? "The serious tries are marked." : "None of them holds out.";
   const invitation = `Try any defence for ${defender}, and the proof answers. ${advice}`;
   const text = position.winner ? "The proof held." : answer ? `The proof plays ${answer}.` : invitation;
-  const leave = () => {
-    study.proof = null;
-    return goTo(root);
-  };
-  const restart = button("Start again", () => act(() => tryProof(sgf, root)));
-  const actions = html(
+  return [html("p", {}, text), moveButtons(answer ? [answer] : defences)];
+}
+
+/** @param {Proof & {root: TreeNode}} proof */
+function proofActions(proof) {
+  return html(
     "p",
     { class: "buttons" },
-    restart,
-    button("Leave the proof", () => act(leave)),
+    button("Start again", () => act(() => tryProof(proof, proof.root))),
+    button("Leave the proof", () => act(() => leaveProof(proof.root))),
   );
-  return [html("p", {}, text), moveButtons(answer ? [answer] : defences), actions];
+}
+
+/** @returns {Child[]} What was found earlier in this line, and the way back to it. */
+function earlierView() {
+  const node = pathTo(study.node).findLast((step) => step.finding);
+  if (!node) return [];
+  const place = node.ply ? `After move ${node.ply}` : "At the start";
+  return [html("p", {}, `${place}: ${node.finding?.text}`), button("Go back there", () => act(() => goTo(node)))];
 }
 
 /**
@@ -189,12 +158,21 @@ function findingView({ text, note, line, moves = [], undecided = [], proof }) {
   ];
 }
 
+/** @returns {Child[]} */
+function panel() {
+  const [found, proof] = [finding(), activeProof()];
+  if (found && (!proof || proof.root === study.node)) return findingView(found);
+  if (!proof) return earlierView();
+  if (proofStep) return [...proofView(proofStep), proofActions(proof)];
+  return [
+    ...(found ? findingView(found) : [html("p", {}, "The proof does not cover this line.")]),
+    proofActions(proof),
+  ];
+}
+
 function draw() {
-  const found = finding();
-  const isAtRoot = study.node === study.proof?.root;
-  if (found && (isAtRoot || !proofStep)) fill(byId("finding"), ...findingView(found));
-  else if (proofStep && study.proof) fill(byId("finding"), ...proofView(proofStep, study.proof));
-  else fill(byId("finding"));
+  byId("solve-progress").hidden = !search.isRunning;
+  fill(byId("finding"), ...(search.isRunning ? [] : panel()));
   announce("view");
 }
 
@@ -211,23 +189,29 @@ function badges(points, kind, text) {
 /** @type {Mode} */
 export const solving = {
   async refresh() {
-    const { node } = study;
+    const asked = position;
     for (const control of byId("goals").querySelectorAll("button")) control.disabled = position.winner !== null;
     proofStep = null;
     if (!study.proof) return draw();
     const step = await askProof();
-    if (node !== study.node) return;
+    if (asked !== position) return;
     proofStep = step;
     draw();
   },
 
   async choose(move) {
-    const { node } = study;
-    const needsRefutation = !proofStep && isRefuted(move);
-    await playMoves([move]);
-    if (needsRefutation && study.node !== node && position.winner === null) solve("win");
-    else await answerFromProof();
+    // A proof lists only stones, so the solver answers a pass.
+    const needsRefutation = activeProof() ? move === "pass" && proofStep?.answer === null : isRefuted(move);
+    // The proof's answer is undone with the move that it answers.
+    const group = {};
+    await playMoves([move], study.node, group);
+    if (position.winner) return;
+    const answer = (await askProof())?.answer;
+    if (answer) await playMoves([answer], study.node, group);
+    else if (needsRefutation) solve("win");
   },
+
+  triesMoves: () => activeProof() !== null || pathTo(study.node).some((node) => node.finding),
 
   marks() {
     if (proofStep) {
@@ -241,6 +225,8 @@ export const solving = {
 };
 
 export function initSolve() {
+  search = new BackgroundSearch("solve-tab", "The solver", () => study.mode === "solve" && draw());
+  onClick("solve-stop", () => search.stop());
   for (const goal of Object.keys(WORDINGS)) {
     onClick(`solve-${goal}`, () =>
       act(() => {

@@ -12,8 +12,9 @@ import { act, announce, goTo, on, study } from "../study.js";
 /**
  * @typedef {object} Mode
  * @property {() => unknown} refresh Called for each new position, with the engine idle.
- * @property {() => boolean} [keepsSearch] Whether its search outlives a step through the moves.
  * @property {(move: string) => unknown} choose
+ * @property {() => boolean} [triesMoves] Whether a new move is only tried, and stays out of the record.
+ * @property {() => boolean} [marksPoints] Whether a click marks a point and plays no move, so that one tap is enough.
  * @property {() => Partial<Scene>} [marks]
  * @property {(point: string) => string[] | undefined} [lineFrom] What to preview while a point is aimed at.
  * @property {() => Color | null} [nextStone]
@@ -48,7 +49,7 @@ export function initTabs(all) {
     document.body.dataset.mode = study.mode;
     for (const tab of tabs) tab.ariaPressed = String(tab.value === study.mode);
     for (const name of Object.keys(modes)) byId(`${name}-panel`).hidden = name !== study.mode;
-    if (!mode().keepsSearch?.()) stop();
+    stop();
     try {
       await mode().refresh();
     } catch (error) {

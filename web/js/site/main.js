@@ -1,4 +1,4 @@
-// Starts the page on the WebAssembly engine. One worker answers calls at once while another searches.
+// Starts the page on the WebAssembly engine. One worker answers calls at once while others search.
 
 import { call, pack } from "../engine.js";
 import { start } from "../page.js";
@@ -7,7 +7,7 @@ import { EngineWorker } from "./engine-worker.js";
 /** @import {About, Reply, Request} from "../types.js" */
 
 /** A search that has not stopped by then loses its worker. */
-const PATIENCE_MS = 2000;
+const STOP_TIMEOUT_MS = 2000;
 
 /** @param {string} path */
 async function download(path) {
@@ -18,7 +18,10 @@ async function download(path) {
 
 const module = download("engine/fivefold_bg.wasm").then((bytes) => WebAssembly.compile(bytes));
 const referee = new EngineWorker(module);
-const searcher = new EngineWorker(module);
+/** @type {Map<unknown, EngineWorker>} By the id of the searcher. */
+const searchers = new Map();
+/** The first is started before it is needed. */
+const spare = [new EngineWorker(module)];
 
 /** @type {Promise<About> | undefined} */
 let about;
@@ -27,9 +30,10 @@ let isKept = false;
 
 /**
  * Each network is loaded when a search first needs it.
+ * @param {EngineWorker} searcher
  * @param {Request} job
  */
-async function supplyNetworks(job) {
+async function supplyNetworks(searcher, job) {
   about ??= call({ do: "about" });
   const rule = job.rule ?? /** @type {{rule: string} | undefined} */ (job.line)?.rule;
   const needed = (await about).rules.filter(({ name }) => (rule ?? name) === name);
@@ -53,14 +57,16 @@ await start({
 
   async run(job, onReply, signal) {
     hasSearched = true;
-    await supplyNetworks(job);
+    const searcher = searchers.get(job.searcher) ?? spare.pop() ?? new EngineWorker(module);
+    searchers.set(job.searcher, searcher);
+    await supplyNetworks(searcher, job);
     if (signal.aborted) return;
     // A busy worker hears no messages, but it can see that this address has been revoked.
     const token = URL.createObjectURL(new Blob([]));
     let timer = 0;
     const stop = () => {
       URL.revokeObjectURL(token);
-      timer = setTimeout(() => searcher.restart("The search would not stop"), PATIENCE_MS);
+      timer = setTimeout(() => searcher.restart("The search would not stop"), STOP_TIMEOUT_MS);
     };
     /** @param {Reply} reply */
     const pass = (reply) => {

@@ -1,11 +1,12 @@
 //! Serves the page and its interface to this machine alone.
 
 mod assets;
+mod engines;
 mod stream;
 
 use std::io::Read;
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -13,8 +14,8 @@ use touche::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_O
 use touche::{Body, HttpBody, Method, Request, Response, Server, StatusCode};
 
 use crate::{Extras, calls};
+use engines::Engines;
 use fivefold_engine::Engine;
-use stream::StopFlag;
 
 /// A connection that is silent for this long is closed. A browser then opens another.
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
@@ -25,17 +26,14 @@ const TEXT: &str = "text/plain; charset=utf-8";
 /// No browser holds back the start of this to guess what it is.
 const MESSAGES: &str = "application/octet-stream";
 
-#[derive(Default)]
 struct Native {
-    engine: Mutex<Engine>,
-    /// Of the latest search, which the next one stops.
-    latest: Mutex<StopFlag>,
+    engines: Engines,
     extras: Extras,
 }
 
 /// Runs until the process ends. Each connection has a thread, so that no idle one holds up another.
-pub fn serve(listener: &TcpListener, engine: Engine, extras: Extras) {
-    let native = Arc::new(Native { engine: engine.into(), latest: Mutex::default(), extras });
+pub fn serve(listener: &TcpListener, factory: impl Fn() -> Engine + Send + Sync + 'static, extras: Extras) {
+    let native = Arc::new(Native { engines: Engines::new(factory), extras });
     for connection in listener.incoming().flatten() {
         let native = Arc::clone(&native);
         // A server starts its pool even if it does not use it.
@@ -120,7 +118,7 @@ fn idle_connections_hold_up_no_other() {
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    thread::spawn(move || serve(&listener, Engine::new(), Extras::default()));
+    thread::spawn(move || serve(&listener, Engine::new, Extras::default()));
     let mut connections: Vec<_> = (0..100).map(|_| TcpStream::connect(address).unwrap()).collect();
     let last = connections.last_mut().unwrap();
     last.set_read_timeout(Some(IDLE_LIMIT / 2)).unwrap();

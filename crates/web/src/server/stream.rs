@@ -1,19 +1,21 @@
 //! A search as the body of a response. It runs for as long as someone reads it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, PoisonError};
+use std::thread;
 use std::time::Duration;
-use std::{mem, thread};
+
+use serde::Deserialize;
 
 use super::Native;
+use super::engines::StopFlag;
 use crate::Listener;
+use crate::message::{self, Request};
 use crate::searches;
 
 /// Only a write shows that the tab has closed, so a quiet search sends a blank line this often.
 const HEARTBEAT: Duration = Duration::from_millis(100);
-
-pub type StopFlag = Arc<AtomicBool>;
 
 struct Reporter {
     lines: Sender<Vec<u8>>,
@@ -53,19 +55,28 @@ impl Drop for Lines {
     }
 }
 
-/// Stops the search before, and starts this one when the engine is free.
+/// Stops the last search of the same searcher, and starts this one when that has ended.
 pub fn start(message: Vec<u8>, native: &Arc<Native>) -> Lines {
-    let is_stopped = StopFlag::default();
-    let mut latest = native.latest.lock().unwrap_or_else(PoisonError::into_inner);
-    mem::replace(&mut *latest, is_stopped.clone()).store(true, Relaxed);
-
+    #[derive(Deserialize)]
+    struct Origin {
+        searcher: String,
+    }
     let (sender, lines) = mpsc::channel();
+    let reserved =
+        Request::new(&message).keys().and_then(|Origin { searcher }| native.engines.reserve(&searcher));
+    let (engine, is_stopped) = match reserved {
+        Ok(reserved) => reserved,
+        Err(error) => {
+            let _ = sender.send(message::or_error(Err(error)));
+            return Lines { lines, is_stopped: StopFlag::default() };
+        }
+    };
     // The head of the response leaves with its first line, and the page waits for the head.
     let _ = sender.send(b"\n".to_vec());
     let reporter = Reporter { lines: sender, is_stopped: is_stopped.clone() };
     let native = Arc::clone(native);
     thread::spawn(move || {
-        let mut engine = native.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
         searches::run(&message, &mut engine, &native.extras, &reporter);
     });
     Lines { lines, is_stopped }
@@ -76,7 +87,14 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::Extras;
+    use crate::server::Engines;
     use crate::tests::located;
+    use fivefold_engine::Engine;
+
+    fn native() -> Arc<Native> {
+        Arc::new(Native { engines: Engines::new(Engine::new), extras: Extras::default() })
+    }
 
     /// None of these would end within the life of a test.
     fn endless() -> [Value; 3] {
@@ -89,21 +107,29 @@ mod tests {
 
     #[test]
     fn a_search_stops_when_its_reader_leaves() {
-        let native = Arc::new(Native::default());
+        let native = native();
+        let (first, is_stopped) = native.engines.reserve("another").unwrap();
+        is_stopped.store(true, Relaxed);
         for request in endless() {
             let mut lines = start(request.to_string().into(), &native);
             let started: Vec<_> = lines.by_ref().take(3).collect();
             assert!(started.len() == 3 && !started.concat().starts_with(b"\n{\"error"));
             drop(lines);
-            drop(native.engine.lock());
+            // Another searcher gets the engine, once the search has let go of it.
+            let (engine, is_stopped) = native.engines.reserve("another").unwrap();
+            assert!(Arc::ptr_eq(&engine, &first));
+            drop(engine.lock());
+            is_stopped.store(true, Relaxed);
         }
     }
 
     #[test]
     fn a_search_stops_the_one_before() {
-        let native = Arc::new(Native::default());
+        let native = native();
         let [request, ..] = endless().map(|request| request.to_string().into_bytes());
-        let first = start(request.clone(), &native);
+        let mut first = start(request.clone(), &native);
+        // Else the second might reach the engine first, and keep it.
+        assert!(first.any(|line| line.starts_with(b"{\"progress\"")));
         let _second = start(request, &native);
         assert!(first.last().unwrap().starts_with(b"{\"result\""));
     }
