@@ -106,6 +106,8 @@ test("random edits, undone and redone, give the same SGF at every step", async (
   await player.review();
   await player.press("Analyse");
 
+  // Painting the board would take most of the time.
+  await page.locator("#board").evaluate((board) => board.setAttribute("hidden", ""));
   // In the page, through its controls: a round trip for each of these would take a minute.
   const { made, undone, redone, labels } = await page.evaluate(async (seed) => {
     const [state, { exchange }, { toFile }, { mode }] = await Promise.all(

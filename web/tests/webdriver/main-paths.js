@@ -92,10 +92,12 @@ async function mainPaths(t, browser, url) {
   });
 
   await t.test("a review", async () => {
-    const game = "h8 c3 i8 c4 a15 c5 o15 c6 c7 c2";
+    // Black ignores a four, which the shortest search sees.
+    const game = "c2 c3 h8 c4 i8 c5 h9 c6 a1 c7";
     await paste(game, game);
     await browser.click("#review-tab");
     await browser.click("#review-start");
+    await reads("#review-summary", /^Black made/);
     await reads("#remarks", /Losing move/);
     await browser.click("#review-keep");
     await reads("#moves .comment", /Losing move/);
