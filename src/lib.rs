@@ -25,6 +25,7 @@
 //! |---|---|
 //! | See several lines | [`Engine::analyze`] |
 //! | Watch a search, a solver or a review, or stop it | [`Observer`], with [`Engine::analyze_with`], [`Engine::solve_with`] or [`Engine::review_with`] |
+//! | See the network's raw policy and value | [`Engine::predict`] |
 //! | Play at a person's level | [`Engine::set_level`] |
 //! | Find a forced win, and check it | [`Engine::solve`] and [`Proof::verify`] |
 //! | List the wins or the defences, or find the quickest win | [`Engine::winning_moves`], [`Engine::defences`] and [`Engine::shortest_win`] |
@@ -72,8 +73,8 @@ pub mod record {
 pub use fivefold_book as book;
 pub use fivefold_engine::{
     Advice, Analysis, AnalysisOptions, Decision, Defences, Engine, Evaluation, EvaluationError, Guidance,
-    Guide, GuidedAnalysis, InstructionSet, KnownMove, Limits, MoveList, Observer, Optimality, Remark, Review,
-    ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
+    Guide, GuidedAnalysis, InstructionSet, KnownMove, Limits, MoveList, Observer, Optimality, Prediction,
+    Remark, Review, ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
 pub use fivefold_records::proof::{Proof, VerifyError};
 #[doc(inline)]

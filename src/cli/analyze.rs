@@ -11,7 +11,8 @@ use super::input::Inputs;
 use super::options::{EngineOptions, SearchOptions, allows_color, spinner};
 use super::progress::{LiveText, Progress, catch_interrupt};
 use fivefold_engine::{
-    Analysis, AnalysisOptions, Guidance, Guide, Limits, Observer, PointWeight, Variation, point_weights,
+    Analysis, AnalysisOptions, Guidance, Guide, Limits, Observer, PointWeight, Prediction, Variation,
+    point_weights,
 };
 use fivefold_records::Fouls;
 use fivefold_report::{book, diagram, json};
@@ -19,6 +20,8 @@ use fivefold_rules::{Game, GameError, Point, format_moves};
 
 /// How many of the heaviest points have their threats named.
 const NAMED_POINTS: usize = 5;
+/// How many moves of the policy the text lists.
+const LIKELIEST_MOVES: usize = 10;
 
 #[derive(clap::Args)]
 #[command(
@@ -26,6 +29,7 @@ const NAMED_POINTS: usize = 5;
     fivefold analyze game.sgf --ply 20 --weights\n  fivefold analyze h8i9j7 --only h7,j9\n  \
     fivefold analyze - --nodes 100000 --json < positions.txt"
 )]
+#[expect(clippy::struct_excessive_bools, reason = "independent switches")]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
@@ -49,6 +53,15 @@ pub struct Args {
     /// Draw every point's threat-pattern weight as a heat map
     #[arg(long)]
     weights: bool,
+    /// Also give the network's raw value and policy, which come before any search
+    #[arg(long)]
+    policy: bool,
+    /// Choose as that level plays, from 1, with no look-ahead, to 10, full strength
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..=10))]
+    level: u8,
+    /// Makes the choices of the levels below 10 repeat
+    #[arg(long)]
+    seed: Option<u64>,
     #[command(flatten)]
     book: BookOption,
     #[command(flatten)]
@@ -61,6 +74,10 @@ impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.fouls = Fouls::Stand;
         let (mut engine, limits) = self.search.apply(self.engine.factory()?(), Duration::from_secs(1));
+        engine.set_level(self.level);
+        if let Some(seed) = self.seed {
+            engine.set_seed(seed);
+        }
         let limits = if self.infinite { Limits::infinite() } else { limits };
         if !self.infinite {
             self.inputs.answer_every_line();
@@ -89,9 +106,14 @@ impl Args {
             if let Some(weights) = &weights {
                 text += &weights_text(game, weights);
             }
+            let prediction = self.policy.then(|| engine.predict(game)).transpose()?;
+            if let Some(prediction) = &prediction {
+                text += &policy_text(prediction);
+            }
             let is_final = self.stream.then_some(true);
             let mut json = json::Analysis::new(game, &analysis, weights.as_deref(), is_final);
             json.book = known;
+            json.network = prediction.as_ref().map(json::Prediction::new);
             Ok(Answer { text, json })
         })
     }
@@ -157,6 +179,15 @@ fn lines_text(game: &Game, analysis: &Analysis) -> String {
             let _ = write!(text, " (likewise {})", format_moves(&mirrors, " "));
         }
         text.push('\n');
+    }
+    text
+}
+
+fn policy_text(Prediction { score, policy, .. }: &Prediction) -> String {
+    let mut text =
+        format!("\nThe network alone: {:.1}% ({score}). Its likeliest moves:\n", 100.0 * score.win_rate());
+    for (point, probability) in policy.iter().take(LIKELIEST_MOVES) {
+        let _ = writeln!(text, "{point:<4}{:5.1}%", 100.0 * probability);
     }
     text
 }

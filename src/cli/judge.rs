@@ -4,6 +4,8 @@ use anyhow::Result;
 
 use super::batch::{Answer, Format};
 use super::input::{Input, Inputs};
+use super::messages::note_doubtful_encoding;
+use fivefold_records::Info;
 use fivefold_report::json::GameResult;
 use fivefold_report::{diagram, opening};
 use fivefold_rules::opening::OpeningName;
@@ -22,12 +24,21 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         self.inputs.answer_every_line();
-        self.format.answer_all(&self.inputs, None, out, |name, input| Ok(judge(name, &input)))
+        self.format.answer_all(&self.inputs, None, out, |name, input| {
+            if self.format.json
+                && Info::PLAYERS
+                    .iter()
+                    .any(|&player| input.record.info(player).is_some_and(|name| !name.is_ascii()))
+            {
+                note_doubtful_encoding(name, &input.record);
+            }
+            Ok(judge(name, &input))
+        })
     }
 }
 
 fn judge(name: &str, Input { game, record }: &Input) -> Answer<GameResult> {
-    let json = GameResult::new(game, record.result());
+    let json = GameResult::new(game, record);
     let GameResult { result, recorded, moves, forbidden, .. } = &json;
     let mut text = format!("{name}: {result} after {moves} moves: {}", diagram::status(game));
     if let Some(recorded) = recorded.filter(|recorded| recorded != result) {

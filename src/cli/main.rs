@@ -21,9 +21,10 @@ mod verify;
 mod web;
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Tools around the Fivefold engine. To play through a GUI or a pipe, run pbrain-fivefold.
@@ -73,7 +74,7 @@ const GROUPS: [(&str, &str); 5] = [
     ("Play", "play web"),
     ("Study", "analyze solve verify judge review opening book show convert"),
     ("Matches", "match tournament elo openings"),
-    ("Lab", "bench learn selfplay playouts fit train assess tune calibrate"),
+    ("Lab", "bench learn selfplay playouts export fit train assess tune calibrate"),
     ("Other", "completions help"),
 ];
 
@@ -96,10 +97,22 @@ fn command() -> clap::Command {
     Tool::command().help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{options}"))
 }
 
+/// Many programs read standard input unasked, so people pipe into these too.
+fn with_stdin_tip(mut error: clap::Error) -> clap::Error {
+    let lacks_input = error.kind() == ErrorKind::MissingRequiredArgument
+        && error.get(ContextKind::InvalidArg).is_some_and(|missing| missing.to_string().contains("INPUT"));
+    if lacks_input && !io::stdin().is_terminal() {
+        let tip = "to read positions from standard input, add '-'";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 fn main() -> ExitCode {
     fivefold_program::start_logging();
     let out = &mut io::stdout();
-    let tool = Tool::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+    let matches = command().try_get_matches().unwrap_or_else(|error| with_stdin_tip(error).exit());
+    let tool = Tool::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match tool {
         Tool::Play(args) => args.run(out),
         Tool::Web(args) => args.run(out),

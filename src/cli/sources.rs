@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::lab::games::{is_selfplay, visit_selfplay};
 use super::messages::note;
 use fivefold_files::{self as files, Kind};
 use fivefold_records::{self as record, Reader, Record, RecordError};
@@ -129,10 +130,14 @@ impl Setting {
 
     fn visit_file(&self, path: &Path, visit: Visit) -> Result<()> {
         let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => visit_each(&name, self.reader().file_name(path).read(file), visit),
-            Err(error) => visit(&name, Err(error.into())),
+        let mut file = match File::open(path) {
+            Ok(file) => BufReader::new(file),
+            Err(error) => return visit(&name, Err(error.into())),
+        };
+        if is_selfplay(&mut file) {
+            return visit_selfplay(&name, file, self, visit);
         }
+        visit_each(&name, self.reader().file_name(path).read(file), visit)
     }
 
     fn visit_folder(&self, folder: &Path, visit: Visit) -> Result<()> {
@@ -170,6 +175,9 @@ impl Setting {
         // A terminal would wait for a second end of input.
         if start.is_empty() {
             return Ok(());
+        }
+        if is_selfplay(&mut &start[..]) {
+            return visit_selfplay("stdin", start.chain(input), self, visit);
         }
         if starts_a_file(&start) {
             return visit_each("stdin", reader.read(start.chain(input)), visit);

@@ -3,6 +3,7 @@
 mod bench;
 mod common;
 mod database;
+mod export;
 mod lab;
 mod matches;
 mod openings;

@@ -32,6 +32,8 @@ pub struct Analysis {
     weights: Option<Vec<Weight>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<super::book::Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<Prediction>,
     /// In a stream of depths: whether this is the last line for its input.
     #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
     is_final: Option<bool>,
@@ -54,6 +56,7 @@ impl Analysis {
             is_final,
             weights: weights.map(|weights| weights.iter().map(Weight::new).collect()),
             book: None,
+            network: None,
         }
     }
 }
@@ -61,28 +64,68 @@ impl Analysis {
 #[derive(Serialize)]
 struct Variation {
     r#move: String,
-    score: i32,
-    mate: Option<i64>,
-    win_rate: f64,
+    #[serde(flatten)]
+    rating: Rating,
     pv: Vec<String>,
     mirrors: Vec<String>,
 }
 
 impl Variation {
     fn new(game: &Game, line: &engine::Variation) -> Self {
-        let mate = match line.score {
+        Self {
+            r#move: line.moves[0].to_string(),
+            rating: Rating::new(line.score),
+            pv: point_names(&line.moves),
+            mirrors: point_names(&game.mirrors(line.moves[0])),
+        }
+    }
+}
+
+/// A score, in its three forms.
+#[derive(Serialize)]
+pub struct Rating {
+    score: i32,
+    mate: Option<i64>,
+    win_rate: f64,
+}
+
+impl Rating {
+    pub fn new(score: Score) -> Self {
+        let mate = match score {
             Score::Win(plies) => Some(i64::from(plies)),
             Score::Loss(plies) => Some(-i64::from(plies)),
             Score::Estimate(_) => None,
         };
-        Self {
-            r#move: line.moves[0].to_string(),
-            score: line.score.to_raw(),
-            mate,
-            win_rate: win_rate(line.score),
-            pv: point_names(&line.moves),
-            mirrors: point_names(&game.mirrors(line.moves[0])),
-        }
+        Self { score: score.to_raw(), mate, win_rate: win_rate(score) }
+    }
+}
+
+/// What the network says without a search.
+#[derive(Serialize)]
+pub struct Prediction {
+    #[serde(flatten)]
+    rating: Rating,
+    policy: Policy,
+}
+
+impl Prediction {
+    pub fn new(prediction: &engine::Prediction) -> Self {
+        Self { rating: Rating::new(prediction.score), policy: Policy::new(&prediction.policy) }
+    }
+}
+
+/// An object from each move to its probability.
+#[derive(Serialize)]
+pub struct Policy(serde_json::Map<String, serde_json::Value>);
+
+impl Policy {
+    /// The shares of a move that stands twice add up.
+    pub fn new(moves: &[(Point, f32)]) -> Self {
+        let entry = |&(point, _): &(Point, f32)| {
+            let total: f32 = moves.iter().filter(|other| other.0 == point).map(|other| other.1).sum();
+            (point.to_string(), ((f64::from(total) * 1e5).round() / 1e5).into())
+        };
+        Self(moves.iter().map(entry).collect())
     }
 }
 
@@ -276,17 +319,20 @@ pub struct GameResult {
     rule: String,
     size: String,
     opening: Option<String>,
+    black: Option<String>,
+    white: Option<String>,
+    legal: Vec<String>,
 }
 
 impl GameResult {
-    pub fn new(game: &Game, recorded: Option<record::GameResult>) -> Self {
+    /// `game` is the main line of `record`, or its start.
+    pub fn new(game: &Game, record: &record::Record) -> Self {
+        let name = |player| record.info(player).filter(|name| !name.is_empty()).map(str::to_owned);
+        let [black, white] = record::Info::PLAYERS.map(name);
         let outcome = game.outcome();
         Self {
             result: outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", color_name)),
-            recorded: recorded.map(|recorded| match recorded {
-                record::GameResult::Win(winner) => color_name(winner),
-                record::GameResult::Draw => "draw",
-            }),
+            recorded: record.result().map(result_name),
             reason: outcome.map(reason),
             moves: game.history().len(),
             row: if let Some(Outcome::Row(_, row)) = outcome { point_names(row) } else { Vec::new() },
@@ -295,11 +341,21 @@ impl GameResult {
             rule: game.rule().to_string(),
             size: game.size().to_string(),
             opening: OpeningName::of(game).map(|name| name.to_string()),
+            black,
+            white,
+            legal: point_names(&game.legal_points()),
         }
     }
 }
 
-fn reason(outcome: &Outcome) -> &'static str {
+pub fn result_name(result: record::GameResult) -> &'static str {
+    match result {
+        record::GameResult::Win(winner) => color_name(winner),
+        record::GameResult::Draw => "draw",
+    }
+}
+
+pub fn reason(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Row(..) => "five",
         Outcome::Foul(_, Foul::Overline) => "overline",
@@ -381,11 +437,11 @@ pub enum Rendering {
     Text(String),
 }
 
-fn point_names(points: &[Point]) -> Vec<String> {
+pub fn point_names(points: &[Point]) -> Vec<String> {
     points.iter().map(Point::to_string).collect()
 }
 
-pub(super) fn color_name(color: Color) -> &'static str {
+pub fn color_name(color: Color) -> &'static str {
     match color {
         Color::Black => "black",
         Color::White => "white",

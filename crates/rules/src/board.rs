@@ -37,6 +37,10 @@ impl Board {
         *self.stones.get(usize::from(point.y))?.get(usize::from(point.x))?
     }
 
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[Option<Color>]> {
+        self.stones[..self.size.height()].iter().map(|row| &row[..self.size.width()])
+    }
+
     /// Puts or removes a stone on a point that is known to be on the board.
     pub fn set(&mut self, point: Point, stone: Option<Color>) {
         debug_assert!(self.size.contains(point));

@@ -7,6 +7,7 @@ mod color;
 mod error;
 mod foul;
 mod key;
+mod legal;
 mod live;
 mod moves;
 pub mod opening;

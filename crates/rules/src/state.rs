@@ -158,12 +158,6 @@ impl Game {
         self.outcome.is_none() && self.board.is_empty(point) && self.foul(point).is_none()
     }
 
-    /// The points where Black would foul, whoever is to move; none once the game is over.
-    pub fn forbidden_points(&self) -> Vec<Point> {
-        let has_fouls = self.rule.has_fouls(Color::Black) && self.outcome.is_none();
-        self.board.empty_points().filter(|&point| has_fouls && self.board.foul(point).is_some()).collect()
-    }
-
     /// The foul that the side to move would commit on `point`.
     pub fn foul(&self, point: Point) -> Option<Foul> {
         (self.rule.has_fouls(self.to_move) && self.board.is_empty(point)).then(|| self.board.foul(point))?

@@ -3,7 +3,9 @@
 mod assess;
 mod bench;
 mod calibrate;
+mod export;
 mod fit;
+pub mod games;
 mod learn;
 mod openings;
 mod playouts;
@@ -28,6 +30,8 @@ pub enum Command {
     Selfplay(selfplay::Args),
     /// Branch lines of plausible moves off self-play games, for a teacher to label
     Playouts(playouts::Args),
+    /// Print self-play games as JSON lines, with each move's score
+    Export(export::Args),
     /// Fit pattern weights to self-play games
     Fit(fit::Args),
     /// Train a network on self-play games
@@ -48,6 +52,7 @@ impl Command {
             Self::Learn(args) => args.run(out),
             Self::Selfplay(args) => args.run(out),
             Self::Playouts(args) => args.run(out),
+            Self::Export(args) => args.run(out),
             Self::Fit(args) => args.run(out),
             Self::Train(args) => args.run(out),
             Self::Assess(args) => args.run(out),
