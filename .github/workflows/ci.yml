@@ -40,9 +40,48 @@ jobs:
       - uses: actions/checkout@v4
       - run: cargo test --locked
 
+  wheels:
+    if: startsWith(github.ref, 'refs/tags/v')
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --locked --out wheels
+          manylinux: auto
+      # All but the comparisons with the program, which is not built here.
+      - run: |
+          pip install wheels/*.whl pettingzoo pytest
+          pytest -k "not command"
+        shell: bash
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-${{ matrix.os }}
+          path: wheels
+
+  npm:
+    if: startsWith(github.ref, 'refs/tags/v')
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup target add wasm32-unknown-unknown
+      - run: npm pack
+        working-directory: bindings/js
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-npm
+          path: bindings/js/*.tgz
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [linux, rust-version, others]
+    needs: [linux, rust-version, others, wheels, npm]
     runs-on: ubuntu-24.04
     # An older system, so that the Linux programs need no recent glibc.
     container: rust:1-bookworm
@@ -54,6 +93,11 @@ jobs:
       - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu
       - run: scripts/package
       - run: scripts/archive aarch64-unknown-linux-gnu
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: package-*
+          merge-multiple: true
+          path: dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
         env:
           GH_REPO: ${{ github.repository }}

@@ -1,4 +1,8 @@
-//! The static site's WebAssembly module. `web/js/site/workers/engine.js` has its other side.
+//! The WebAssembly module of the static site and of the JavaScript package.
+//!
+//! This file has the site's exports, whose other side is `web/js/site/workers/engine.js`.
+
+mod package;
 
 use std::cell::RefCell;
 
