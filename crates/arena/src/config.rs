@@ -12,7 +12,7 @@ const SIDES: [&str; 2] = ["first", "second"];
 pub const MAX_MEMORY: u64 = 350 << 20;
 
 /// Stored in results files under these names.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EngineConfig {
     /// Only in a tournament.
     #[serde(default, skip_serializing_if = "Option::is_none")]

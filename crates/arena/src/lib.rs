@@ -22,6 +22,7 @@ pub mod workers;
 pub use adjudication::{Adjudication, Threshold};
 pub use archive::Archive;
 pub use config::EngineConfig;
+pub use connection::Refusal;
 pub use log::Log;
 pub use process::Host;
 pub use referee::Conditions;

@@ -1,10 +1,11 @@
+use std::env;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::options::{RunOptions, count};
-use fivefold_lab::learn::{self, Plan, Row};
+use fivefold_lab::learn::{self, Opponent, Plan, Row};
 use fivefold_rules::Rule;
 
 #[derive(clap::Args)]
@@ -32,13 +33,25 @@ pub struct Args {
     /// Nodes for each move in them
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     gate_nodes: u64,
+    /// Also gate on this engine: a candidate must score no less against it than the best network does
+    #[arg(long, value_name = "COMMAND")]
+    opponent: Option<String>,
+    /// Nodes for each of its moves; choose them so that it scores about half
+    #[arg(long, value_name = "N", default_value_t = 150_000, requires = "opponent", value_parser = clap::value_parser!(u64).range(1..))]
+    opponent_nodes: u64,
     #[command(flatten)]
     run: RunOptions,
 }
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
+        let own_program =
+            env::current_exe()?.with_file_name(format!("pbrain-fivefold{}", env::consts::EXE_SUFFIX));
+        let opponent =
+            self.opponent.map(|command| Opponent { command, nodes: self.opponent_nodes, own_program });
+        opponent.iter().try_for_each(Opponent::check)?;
         let plan = Plan {
+            opponent,
             rules: self.rules,
             generations: self.generations.unwrap_or(u16::MAX).into(),
             games: self.games,

@@ -53,7 +53,7 @@ impl Folder {
         })
     }
 
-    fn network_path(&self, lineage: &Lineage, generation: u32) -> PathBuf {
+    pub fn network_path(&self, lineage: &Lineage, generation: u32) -> PathBuf {
         self.root.join(format!("nets/{}-{generation:04}.net", lineage.name))
     }
 

@@ -2,6 +2,7 @@
 
 mod folder;
 mod lineage;
+mod opponent;
 mod progress;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ use fivefold_engine::{Engine, Limits};
 use fivefold_rules::{Rule, Size};
 use folder::Folder;
 use lineage::{Board, LINEAGES, Lineage};
+pub use opponent::Opponent;
 use progress::Progress;
 pub use progress::Row;
 
@@ -40,11 +42,12 @@ pub struct Plan {
     pub window: u32,
     pub gate_pairs: u64,
     pub gate_nodes: u64,
+    pub opponent: Option<Opponent>,
     pub seed: u64,
     pub jobs: usize,
 }
 
-/// Takes up the run in `folder`. `report` hears of each candidate, and `warn` of damaged games.
+/// Takes up the run in `folder`. `report` hears of each candidate, and `warn` of damaged games and of the opponent.
 pub fn run(
     plan: &Plan,
     folder: &Path,
@@ -111,9 +114,31 @@ impl Run<'_> {
             generation,
             moves: moves_before.saturating_add(moves),
             gate_elo: gate.elo()[0].round() as i32,
-            is_accepted: gate.score() > 0.5,
+            is_accepted: gate.score() > 0.5 && self.holds_against_opponent(lineage, generation, !seed)?,
             elo: against_start.elo().map(|elo| elo.round() as i32),
         })
+    }
+
+    /// Whether the candidate does no worse against the opponent than the best network does.
+    fn holds_against_opponent(&self, lineage: &Lineage, generation: u32, seed: u64) -> Result<bool> {
+        let Some(opponent) = &self.plan.opponent else { return Ok(true) };
+        let plan = self.games_on(&lineage.boards[0], self.plan.gate_pairs, seed)?;
+        let networks =
+            [generation, self.progress.best(lineage)].map(|each| self.folder.network_path(lineage, each));
+        let name = lineage.name;
+        let Some([candidate, best]) = opponent
+            .scores(&crate::Plan { nodes: self.plan.gate_nodes, ..plan }, [&networks[0], &networks[1]])?
+        else {
+            (self.warn)(&format!("the opponent does not play {name}, so self-play alone decides"));
+            return Ok(true);
+        };
+        if candidate < best {
+            let [candidate, best] = [candidate, best].map(|score| 100.0 * score);
+            (self.warn)(&format!(
+                "{name} {generation} scores {candidate:.1}% against the opponent, and the best {best:.1}%"
+            ));
+        }
+        Ok(candidate >= best)
     }
 
     fn games_on(&self, board: &Board, count: u64, seed: u64) -> Result<crate::Plan> {
