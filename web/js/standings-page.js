@@ -1,4 +1,4 @@
-// The page that `--html` writes for a tournament. `src/report/page.rs` joins it with what it imports.
+// The page that `--html` writes for a tournament. `crates/report/src/page.rs` joins it with what it imports.
 
 import { Board } from "./board/board.js";
 import { button, byId, fill, html, onClick, setText } from "./dom.js";
