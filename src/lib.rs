@@ -33,6 +33,7 @@
 //! | Open under a tournament's rule | [`opening`] and [`Engine::advise`] |
 //! | Hold a game between two players, with its opening | [`LiveGame`] and [`Engine::decide`] |
 //! | Use a database | [`book`] |
+//! | Search many games, sum up their reviews, or find puzzles in them | [`collection`] |
 //! | Load a network | [`Engine::with_evaluation`] |
 //! | Read and write game files | [`record`] |
 //! | Know a position in any orientation | [`Symmetry`] and [`PositionKey`] |
@@ -71,12 +72,14 @@ pub mod record {
 
 #[doc(inline)]
 pub use fivefold_book as book;
+#[doc(inline)]
+pub use fivefold_collections as collection;
 pub use fivefold_engine::{
     Advice, Analysis, AnalysisOptions, Decision, Defences, Engine, Evaluation, EvaluationError, Guidance,
     Guide, GuidedAnalysis, InstructionSet, KnownMove, Limits, MoveList, Observer, Optimality, Prediction,
     Remark, Review, ReviewedMove, Score, ShortestWin, Solution, SolveOptions, Variation, Verdict,
 };
-pub use fivefold_records::proof::{Proof, VerifyError};
+pub use fivefold_records::proof::{DefenceProof, Proof, VerifyError};
 #[doc(inline)]
 pub use fivefold_rules::opening;
 pub use fivefold_rules::{

@@ -125,17 +125,10 @@ impl Args {
         (written, result.and_then(|()| if is_all_good { Ok(()) } else { Err(Reported.into()) }))
     }
 
-    /// A pipe may end at a terminal, which control characters would drive.
     fn write_plain(&self, name: &str, record: Record, format: Format, out: &mut dyn Write) -> Result<()> {
         let mut bytes = Vec::new();
         self.write(name, record, format, &mut bytes)?;
-        let text = String::from_utf8(bytes)?;
-        let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-        if !text.contains(is_unsafe) {
-            return Ok(out.write_all(text.as_bytes())?);
-        }
-        warn(name, "control characters are written as \u{FFFD}; only a file gets them as they are");
-        Ok(out.write_all(text.replace(is_unsafe, "\u{FFFD}").as_bytes())?)
+        write_text(name, &String::from_utf8(bytes)?, false, out)
     }
 
     fn write(&self, name: &str, mut record: Record, format: Format, out: &mut dyn Write) -> Result<()> {
@@ -163,4 +156,14 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// Writes the text of a record. A pipe may end at a terminal, which control characters would drive.
+pub fn write_text(name: &str, text: &str, is_file: bool, out: &mut dyn Write) -> Result<()> {
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if is_file || !text.contains(is_unsafe) {
+        return Ok(out.write_all(text.as_bytes())?);
+    }
+    warn(name, "control characters are written as \u{FFFD}; only a file gets them as they are");
+    Ok(out.write_all(text.replace(is_unsafe, "\u{FFFD}").as_bytes())?)
 }

@@ -84,7 +84,7 @@ impl Inputs {
         let Some(option) = single else { return self.for_each(visit) };
         let mut found = None;
         self.for_each(&mut |name, record| {
-            ensure!(found.is_none(), "{option} takes one game, but there are more");
+            ensure!(found.is_none(), "{option} takes one game, but there are more; choose with --game");
             found = Some((name.to_owned(), record));
             Ok(())
         })?;
@@ -97,6 +97,29 @@ impl Inputs {
         let arguments: Vec<_> = std::env::args_os().collect();
         self.sources.len() > 1
             && arguments.windows(2).any(|pair| pair[0] == path && self.sources.contains(&pair[1]))
+    }
+
+    pub fn sources(&self) -> (&[OsString], &Setting) {
+        (&self.sources, &self.setting)
+    }
+
+    /// False also where looking would use the input up, as with a pipe.
+    pub fn are_several(&self) -> bool {
+        let is_stream = |source: &OsString| {
+            source == "-" || Path::new(source).metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
+        };
+        if self.sources.is_empty() || self.setting.game.is_some() || self.sources.iter().any(is_stream) {
+            return false;
+        }
+        let mut count = 0;
+        let mut quiet = self.setting.clone();
+        quiet.is_quiet = true;
+        let _ = quiet.for_each(&self.sources, &mut |_, _| {
+            count += 1;
+            ensure!(count < 2, "that is enough");
+            Ok(())
+        });
+        count > 1
     }
 
     /// The files that no output may replace.

@@ -3,7 +3,9 @@
 mod analyze;
 mod batch;
 mod book;
+mod collection;
 mod convert;
+mod games;
 mod input;
 mod judge;
 mod lab;
@@ -13,6 +15,7 @@ mod opening;
 mod options;
 mod play;
 mod progress;
+mod puzzles;
 mod review;
 mod show;
 mod solve;
@@ -42,15 +45,19 @@ enum Tool {
     Analyze(analyze::Args),
     /// Decide whether the side to move has a forced win
     Solve(solve::Args),
-    /// Check a proof from `solve` with the plain referee
+    /// Check a proof from `solve`, or puzzles, with the plain referee
     Verify(verify::Args),
     /// Give a game's result and Black's forbidden points
     Judge(judge::Args),
-    /// Rate each move of a game, and find where it was lost
+    /// Rate each move of a game and find where it was lost, or report on a player's games
     Review(review::Args),
+    /// Search a collection by position, player or event
+    Games(games::Args),
+    /// Find the forced wins and single defences in a collection
+    Puzzles(puzzles::Args),
     /// Advise on a step of an opening rule
     Opening(opening::Args),
-    /// Read, fill and grow an opening database
+    /// Read, fill, edit and grow an opening database
     #[command(subcommand)]
     Book(book::Command),
     /// Draw a position as text or SVG
@@ -72,7 +79,7 @@ enum Tool {
 /// The commands, as `--help` lists them.
 const GROUPS: [(&str, &str); 5] = [
     ("Play", "play web"),
-    ("Study", "analyze solve verify judge review opening book show convert"),
+    ("Study", "analyze solve verify judge review games puzzles opening book show convert"),
     ("Matches", "match tournament elo openings"),
     ("Lab", "bench learn selfplay playouts export fit train assess tune calibrate"),
     ("Other", "completions help"),
@@ -121,6 +128,8 @@ fn main() -> ExitCode {
         Tool::Verify(args) => args.run(out),
         Tool::Judge(args) => args.run(out),
         Tool::Review(args) => args.run(out),
+        Tool::Games(args) => args.run(out),
+        Tool::Puzzles(args) => args.run(out),
         Tool::Opening(args) => args.run(out),
         Tool::Book(command) => command.run(out),
         Tool::Show(args) => args.run(out),

@@ -57,6 +57,10 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
+    pub fn threads(&self) -> usize {
+        self.threads.into()
+    }
+
     pub fn apply(&self, mut engine: Engine, default_time: Duration) -> (Engine, Limits) {
         engine.set_threads(self.threads.into());
         let counts_work = self.nodes.is_some() || self.depth.is_some();

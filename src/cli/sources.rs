@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -31,6 +31,9 @@ pub struct Setting {
     /// Of the text in files, such as gbk, big5 or windows-1251 [default: detected]
     #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
     pub encoding: Option<&'static Encoding>,
+    /// Take only this game of the input, counted from 1 as `fivefold games` lists them
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub game: Option<u64>,
     /// A coprocess would wait for ever for the reply to a line that was skipped.
     #[arg(skip)]
     pub visits_every_line: bool,
@@ -40,7 +43,18 @@ pub struct Setting {
     /// A database's rule and size, for a record that states none.
     #[arg(skip)]
     pub usual_board: Option<(Rule, Size)>,
+    /// The same, where options name them that do not overrule a record.
+    #[arg(skip)]
+    filled_in: (Option<Rule>, Option<Size>),
+    /// For a first look at an input that will be read again.
+    #[arg(skip)]
+    pub is_quiet: bool,
 }
+
+/// Ends the reading once the game that was asked for has been seen.
+#[derive(Debug, thiserror::Error)]
+#[error("the game has been found")]
+struct Found;
 
 /// A line of standard input that holds no position, and is no fault.
 #[derive(Debug, thiserror::Error)]
@@ -61,12 +75,44 @@ impl Setting {
     }
 
     fn reader_of(&self, encoding: Option<&'static Encoding>) -> Reader {
-        Reader::overruling(self.rule, self.size, encoding).usual_size(self.usual_board.unwrap_or_default().1)
+        Reader::overruling(self.rule, self.size, encoding).usual_size(self.usual().1.unwrap_or_default())
     }
 
-    /// The record of a file that must hold just one.
+    /// From now on no rule or size overrules a record's, and these are for one that states none.
+    pub fn only_fills_in(&mut self, rule: Option<Rule>, size: Option<Size>) {
+        (self.rule, self.size, self.filled_in) = (None, None, (rule, size));
+    }
+
+    fn usual(&self) -> (Option<Rule>, Option<Size>) {
+        let (rule, size) = self.usual_board.unzip();
+        (self.filled_in.0.or(rule), self.filled_in.1.or(size))
+    }
+
+    fn note(&self, name: &str, text: &str) {
+        if !self.is_quiet {
+            note(name, text);
+        }
+    }
+
+    /// The record of a file that must hold just one, unless `--game` chooses.
     pub fn read_only_record(&self, path: &Path) -> Result<Record> {
-        self.reader().file_name(path).read(File::open(path)?).only().map_err(with_hint)
+        let mut found = None;
+        self.for_each_in(path, &mut |_, record| {
+            ensure!(
+                found.replace(record?).is_none(),
+                "the file holds more than one game; choose with --game"
+            );
+            Ok(())
+        })?;
+        found.context("the file holds no game")
+    }
+
+    /// The records of one file, or of all of standard input as one.
+    pub fn for_each_in(&self, path: &Path, visit: Visit) -> Result<()> {
+        self.choosing(visit, |visit| match path.to_str() {
+            Some("-") => visit_each("-", self.reader().read(io::stdin()), visit),
+            _ => self.visit_file(path, visit),
+        })
     }
 
     /// A position with no stones.
@@ -75,18 +121,50 @@ impl Setting {
     }
 
     pub fn composed(&self, stones: Vec<(Point, Color)>, to_move: Option<Color>) -> Result<Record> {
-        let (rule, size) = self.usual_board.unzip();
+        let (rule, size) = self.usual();
         Ok(Record::composed(self.rule.or(rule), self.size.or(size).unwrap_or_default(), stones, to_move)?)
     }
 
     /// One record at a time, so that a batch of any length takes the same memory.
     pub fn for_each(&self, sources: &[OsString], visit: Visit) -> Result<()> {
-        let visit: Visit = &mut |name, mut record| {
-            if let (Ok(record), Some((rule, _))) = (&mut record, self.usual_board) {
-                record.state_rule(record.rule().unwrap_or(rule));
+        self.choosing(visit, |visit| self.visit_sources(sources, visit))
+    }
+
+    /// A file that was named, or that `is_found` in a folder, whatever `--game` says.
+    pub fn visit_listed(&self, path: &Path, is_found: bool, visit: Visit) -> Result<()> {
+        let visit: Visit = &mut |name, record| visit(name, record.map(|record| self.completed(record)));
+        if is_found { self.visit_found(path, visit) } else { self.visit_file(path, visit) }
+    }
+
+    /// Hands `visit` all the records that `read` comes to, or the one that `--game` chooses.
+    fn choosing(&self, visit: Visit, read: impl FnOnce(Visit) -> Result<()>) -> Result<()> {
+        let mut count = 0;
+        let result = read(&mut |name, record| {
+            let record = record.map(|record| self.completed(record));
+            let Some(wanted) = self.game else { return visit(name, record) };
+            match record {
+                Err(error) if error.is::<CommentLine>() => return Ok(()),
+                // Without that file, the count would lead to a wrong game.
+                Err(error) if error.is::<io::Error>() => return Err(error.context(name.to_owned())),
+                _ => count += 1,
             }
-            visit(name, record)
-        };
+            if count == wanted { visit(name, record).and(Err(Found.into())) } else { Ok(()) }
+        });
+        match (result, self.game) {
+            (Err(error), _) if error.is::<Found>() => Ok(()),
+            (Ok(()), Some(wanted)) => bail!("there is no game {wanted}: the input has {count}"),
+            (result, _) => result,
+        }
+    }
+
+    fn completed(&self, mut record: Record) -> Record {
+        if let Some(rule) = record.rule().or(self.usual().0) {
+            record.state_rule(rule);
+        }
+        record
+    }
+
+    fn visit_sources(&self, sources: &[OsString], visit: Visit) -> Result<()> {
         let typed = |source| OsString::as_os_str(source).to_str().filter(|text| !is_file_name(text));
         let words: Option<Vec<&str>> = sources.iter().map(typed).collect();
         if let Some(words) = words.filter(|words| words.len() > 1 && !words.contains(&"-")) {
@@ -97,7 +175,10 @@ impl Setting {
             }
             if self.reader().read_text(&text).only().and_then(|record| record.game()).is_ok() {
                 let count = words.len();
-                note(&self.name_of(&text), &format!("read as {count} games; to give one, put it in quotes"));
+                self.note(
+                    &self.name_of(&text),
+                    &format!("read as {count} games; to give one, put it in quotes"),
+                );
             }
         }
         for source in sources {
@@ -151,12 +232,7 @@ impl Setting {
                     continue;
                 }
             };
-            self.visit_file(&path, &mut |name, record| {
-                let error = record.as_ref().err().and_then(anyhow::Error::downcast_ref);
-                if matches!(error, Some(RecordError::NotARecord(_))) && !files::has_record_extension(&path) {
-                    note(name, "skipped, since it is not a game record");
-                    return Ok(());
-                }
+            self.visit_found(&path, &mut |name, record| {
                 has_records = true;
                 visit(name, record)
             })?;
@@ -166,6 +242,17 @@ impl Setting {
         } else {
             visit(&folder_name, Err(anyhow!("the folder holds no game record")))
         }
+    }
+
+    fn visit_found(&self, path: &Path, visit: Visit) -> Result<()> {
+        self.visit_file(path, &mut |name, record| {
+            let error = record.as_ref().err().and_then(anyhow::Error::downcast_ref);
+            if matches!(error, Some(RecordError::NotARecord(_))) && !files::has_record_extension(path) {
+                self.note(name, "skipped, since it is not a game record");
+                return Ok(());
+            }
+            visit(name, record)
+        })
     }
 
     fn visit_stdin(&self, visit: Visit) -> Result<()> {

@@ -1,17 +1,21 @@
 use std::cell::Cell;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use serde_json::{Value, json};
 
 use super::batch::{Answer, Format, Reported};
 use super::options::spinner;
-use super::sources::{Setting, with_hint};
+use super::sources::Setting;
+use fivefold_collections::Puzzle;
 use fivefold_engine::Engine;
-use fivefold_records::proof::{Proof, VerifyError, verify_within};
+use fivefold_records::Record;
+use fivefold_records::proof::{DefenceProof, Proof, VerifyError, verify_within};
 use fivefold_report::json::Verification;
 use fivefold_report::plain;
+use fivefold_report::puzzle::VerifiedDefence;
 use fivefold_rules::Game;
 
 /// The count of defences is shown in steps of this.
@@ -20,7 +24,7 @@ const SHOWN_STEP: u64 = 100_000;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fivefold solve game.sgf --proof proof.sgf && fivefold verify proof.sgf")]
 pub struct Args {
-    /// Proofs from `solve --proof`, or - for one on stdin
+    /// Proofs from `solve --proof` or puzzles from `puzzles`, or - for stdin
     #[arg(required = true, value_name = "FILE")]
     proofs: Vec<PathBuf>,
     #[command(flatten)]
@@ -33,28 +37,40 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let mut is_all_good = true;
         for path in &self.proofs {
-            is_all_good &= self.format.print(&path.display().to_string(), self.check(path), out)?;
+            self.setting.for_each_in(path, &mut |name, record| {
+                is_all_good &=
+                    self.format.print(name, record.and_then(|record| check(name, &record)), out)?;
+                Ok(())
+            })?;
         }
         if is_all_good { Ok(()) } else { Err(Reported.into()) }
     }
+}
 
-    fn check(&self, path: &Path) -> Result<Answer<Verification>> {
-        let record = if path == Path::new("-") {
-            self.setting.reader().read(io::stdin()).only().map_err(with_hint)?
-        } else {
-            self.setting.read_only_record(path)?
-        };
-        let (game, proof) = Proof::from_record(&record)?;
-        let name = plain::line(&path.display().to_string());
-        let defences = verify_showing(&game, &proof, None, (&name, &spinner(&name)), &|| false)?;
-        let text = format!(
-            "{name}: valid: {} wins with {} under {}; {defences} defences checked\n",
-            game.to_move(),
-            proof.first_move(),
-            game.rule()
-        );
-        Ok(Answer { text, json: Verification::new(&game, &proof, defences) })
+fn check(name: &str, record: &Record) -> Result<Answer<Value>> {
+    let name = plain::line(name);
+    if Puzzle::has_answer(record) {
+        Puzzle::from_record(record)?;
     }
+    let spinner = spinner(&name);
+    let (game, claim, json, defences);
+    if DefenceProof::is_in(record) {
+        let proof;
+        (game, proof) = DefenceProof::from_record(record)?;
+        defences = proof.verify(&game)?;
+        claim = format!("{} loses with every move but {}", game.to_move(), proof.defence);
+        json = json!(VerifiedDefence::new(&game, &proof, defences));
+    } else {
+        let proof;
+        (game, proof) = Proof::from_record(record)?;
+        defences = verify_showing(&game, &proof, None, (&name, &spinner), &|| false)?;
+        claim = format!("{} wins with {}", game.to_move(), proof.first_move());
+        json = json!(Verification::new(&game, &proof, defences));
+    }
+    Ok(Answer {
+        text: format!("{name}: valid: {claim} under {}; {defences} defences checked\n", game.rule()),
+        json,
+    })
 }
 
 /// Checks `proof` in a process of `memory` bytes, and counts the defences beside an input's name on its spinner.

@@ -11,7 +11,8 @@ use super::messages::{note, note_doubtful_encoding};
 use super::options::EngineOptions;
 use super::sources::Setting;
 use fivefold_book::Book;
-use fivefold_web::{Extras, server};
+use fivefold_collections::Puzzle;
+use fivefold_web::{Extras, Shelf, server};
 
 /// A browser keeps what a page stores by its port, so the usual one must stay the same.
 const USUAL_PORT: u16 = 5515;
@@ -20,7 +21,7 @@ const USUAL_PORT: u16 = 5515;
 #[command(after_help = "Examples:\n  fivefold web\n  fivefold web game.sgf --ply 20\n  \
     fivefold web --rule renju --book mine.db")]
 pub struct Args {
-    /// What to show first: a move string such as h8i9j7, a game or library, or - for stdin
+    /// What to show first: a move string such as h8i9j7, a game, a library, a collection or puzzles, or - for stdin
     #[arg(value_name = "INPUT")]
     sources: Vec<OsString>,
     #[command(flatten)]
@@ -62,12 +63,7 @@ impl Args {
             let file = Some(Path::new(&self.sources[0])).filter(|path| path.is_file());
             let stem = file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned();
             let inputs = Inputs::new(self.sources, self.setting, None, [None, None], None);
-            inputs.for_each_of(Some("web"), &mut |name, record| {
-                record.iter().for_each(|record| note_doubtful_encoding(name, record));
-                record
-                    .and_then(|record| extras.open(&stem, &record, self.ply))
-                    .with_context(|| name.to_owned())
-            })?;
+            open(&inputs, &stem, self.ply, &mut extras)?;
         } else if self.setting.rule.is_some()
             || self.setting.size.is_some()
             || self.setting.usual_board.is_some()
@@ -88,6 +84,33 @@ impl Args {
         server::serve(&listener, new_engine, extras);
         Ok(())
     }
+}
+
+/// One game is a study. Several are a collection, and so is a puzzle, whose answer a study would show.
+fn open(inputs: &Inputs, stem: &str, ply: Option<usize>, extras: &mut Extras) -> Result<()> {
+    let mut first = None;
+    let mut shelf = None;
+    inputs.for_each_of(ply.map(|_| "--ply"), &mut |name, record| {
+        let record = match record {
+            Err(error) if error.is::<std::io::Error>() => return Err(error.context(name.to_owned())),
+            record => record,
+        };
+        record.iter().for_each(|record| note_doubtful_encoding(name, record));
+        let is_puzzle = ply.is_none() && record.as_ref().is_ok_and(Puzzle::has_answer);
+        if first.is_none() && shelf.is_none() && !is_puzzle {
+            first = Some((name.to_owned(), record));
+            return Ok(());
+        }
+        let shelf = shelf.get_or_insert_with(Shelf::default);
+        first.take().into_iter().for_each(|(name, record): (String, _)| shelf.add(&name, record));
+        shelf.add(name, record);
+        Ok(())
+    })?;
+    if let Some(shelf) = shelf {
+        return extras.open_collection(if stem.is_empty() { "The input" } else { stem }, shelf);
+    }
+    let (name, record) = first.context("there is no game in the input")?;
+    record.and_then(|record| extras.open(stem, &record, ply)).context(name)
 }
 
 fn listen(port: Option<u16>) -> Result<TcpListener> {

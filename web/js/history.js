@@ -134,7 +134,7 @@ export function initHistory() {
   document.addEventListener("keydown", (event) => {
     const direction = directionOf(event);
     // A dialog's text fields have their own undo.
-    if (!direction || document.querySelector("dialog[open]")) return;
+    if (!direction || study.mode === "puzzle" || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     act(() => travel(direction));
   });

@@ -66,7 +66,8 @@ export function isShortcut({ key, target, ctrlKey, metaKey, altKey, defaultPreve
   const menus = /^(ArrowLeft|ArrowRight|Home|End)$/.test(key) ? "" : ", select";
   const typing = `dialog, textarea, input:not([type=checkbox])${menus}`;
   const isTyping = target instanceof Element && target.closest(typing);
-  return !(isTyping || ctrlKey || metaKey || altKey || defaultPrevented);
+  // A puzzle hides the study that the keys would change.
+  return !(study?.mode === "puzzle" || isTyping || ctrlKey || metaKey || altKey || defaultPrevented);
 }
 
 export function initNavigation() {

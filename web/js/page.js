@@ -2,6 +2,7 @@
 
 import { followAddress, initAddress } from "./address.js";
 import { initAutosave } from "./autosave.js";
+import { Collection } from "./collections.js";
 import { initComment } from "./comment.js";
 import { initOpening, show } from "./dialogs/opening.js";
 import { initSaving } from "./dialogs/saving.js";
@@ -14,12 +15,14 @@ import { initFocus } from "./focus.js";
 import { initHistory } from "./history.js";
 import { complain } from "./messages.js";
 import { analysis, initAnalysis } from "./modes/analysis.js";
+import { exploring, initExplore, showGames, useGames } from "./modes/explore.js";
 import { initMoveFilter } from "./modes/move-filter.js";
 import { initPlay, playing } from "./modes/play.js";
+import { initPuzzle, puzzling, usePuzzles } from "./modes/puzzle.js";
 import { initReview, reviewing } from "./modes/review.js";
 import { initSetup, settingUp } from "./modes/setup.js";
 import { initSolve, solving } from "./modes/solve.js";
-import { initTabs } from "./modes/tabs.js";
+import { initTabs, switchTo } from "./modes/tabs.js";
 import { initMoveList } from "./move-list.js";
 import { initNavigation } from "./navigation.js";
 import { initRepeats } from "./repeats.js";
@@ -29,6 +32,7 @@ import { initStudies, resume } from "./studies.js";
 import { act, study } from "./study.js";
 import { initView } from "./view.js";
 
+/** @import {Contents} from "./collections.js" */
 /** @import {About, Backend, Opened} from "./types.js" */
 
 /** @param {About} about */
@@ -37,7 +41,15 @@ function init(about) {
   initSettings();
   // The order is that in which they hear of a change: a mode needs the line, and the board needs the mode.
   initNavigation();
-  initTabs({ analysis, solve: solving, review: reviewing, play: playing, setup: settingUp });
+  initTabs({
+    analysis,
+    solve: solving,
+    review: reviewing,
+    explore: exploring,
+    puzzle: puzzling,
+    play: playing,
+    setup: settingUp,
+  });
   initView();
   initMoveList();
   initEditing();
@@ -47,6 +59,8 @@ function init(about) {
   initMoveFilter();
   initSolve();
   initReview();
+  initExplore();
+  initPuzzle();
   initPlay();
   initSetup();
   initOpening();
@@ -63,7 +77,16 @@ function init(about) {
 
 /** The first of: the address, the command line's input, the latest study, an empty board. */
 async function openFirstStudy() {
-  if (await followAddress()) return;
+  /** @type {Contents | null} */
+  const given = await call({ do: "given" });
+  if (given && !given.has_puzzles) useGames(new Collection(given));
+  const isNamed = await followAddress();
+  if (given?.has_puzzles) {
+    if (!isNamed) await openEmptyBoard(given.rule, given.sizes[0]);
+    await usePuzzles(new Collection(given)).catch(complain);
+  }
+  if (isNamed) return;
+  if (given) return given.has_puzzles ? switchTo("puzzle") : showGames();
   /** @type {(Opened & {id: string, name: string}) | null} */
   const input = await call({ do: "input" });
   const stored = await entries().catch(() => []);

@@ -16,13 +16,15 @@ import { blackRate, capital, criticism, percent, REMARK_SIGNS } from "./words.js
  */
 const { review, board: last } = JSON.parse(byId("review").textContent ?? "");
 const { moves } = review;
+/** Those before `--from`. */
+const skipped = (moves[0]?.number ?? Math.max(0, ...last.stones.map((stone) => stone.number ?? 0)) + 1) - 1;
 const reviewBoard = new Board(byId("board"));
 const reviewGraph = new Graph(byId("graph"), showMove);
 let shownMove = 0;
 
 /** @param {ReviewedMove} move */
 function moveItem(move) {
-  const heading = button(null, () => showMove(move.number), { class: "heading" });
+  const heading = button(null, () => showMove(move.number - skipped), { class: "heading" });
   fill(
     heading,
     html("span", { class: `disc ${move.color}` }, String(move.number)),
@@ -43,7 +45,7 @@ function showMove(number) {
   const move = moves[shownMove - 1];
   reviewBoard.draw({
     size: { width: last.width, height: last.height },
-    stones: last.stones.filter((stone) => (stone.number ?? 0) <= shownMove),
+    stones: last.stones.filter((stone) => (stone.number ?? 0) <= skipped + shownMove),
     numbers: true,
     last: move?.move,
     row: shownMove === moves.length ? last.row : [],
@@ -52,7 +54,7 @@ function showMove(number) {
   const samples = moves.map(({ color, win_rate, remark }) => ({ rate: blackRate(color, win_rate), remark }));
   const start = moves[0] && blackRate(moves[0].color, moves[0].best_win_rate);
   reviewGraph.draw([{ rate: start }, ...samples], shownMove);
-  setText("status", move ? `Move ${shownMove} of ${moves.length}` : "The start");
+  setText("status", move ? `Move ${move.number} of ${skipped + moves.length}` : "The start");
   [...byId("remarks").children].forEach((item, at) => {
     item.ariaCurrent = at + 1 === shownMove ? "true" : null;
     if (at + 1 === shownMove) reveal(byId("remarks"), item);
@@ -76,4 +78,4 @@ setText("players", document.title);
 setText("title", `${capital(review.status)}; reviewed under ${review.rule}`);
 document.body.style.setProperty("--ratio", String(extent(last)[0] / extent(last)[1]));
 fill(byId("remarks"), ...moves.map(moveItem));
-showMove(review.losing_move?.number ?? moves.length);
+showMove(review.losing_move ? review.losing_move.number - skipped : moves.length);

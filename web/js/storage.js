@@ -39,7 +39,7 @@ let latestTime = 0;
  * @param {IDBRequest<T>} request
  * @returns {Promise<T>}
  */
-function outcome(request) {
+export function outcome(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

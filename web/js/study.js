@@ -10,7 +10,7 @@ import { contains, locate, mainChild } from "./tree.js";
 /** @import {Tree, TreeNode} from "./tree.js" */
 /** @import {Color, FlatRecord, Position, Seat, Step, Stone} from "./types.js" */
 
-/** @typedef {"analysis" | "solve" | "review" | "play" | "setup"} ModeName */
+/** @typedef {"analysis" | "solve" | "review" | "explore" | "puzzle" | "play" | "setup"} ModeName */
 
 /**
  * A game against the engine or a friend.

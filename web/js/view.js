@@ -27,6 +27,10 @@ export function plainScene({ width, height, stones, last, row, forbidden, labels
   return { size: { width, height }, stones, last, row, forbidden: Object.keys(forbidden), labels, ...look };
 }
 
+function shownPosition() {
+  return mode().position?.() ?? position;
+}
+
 function branches() {
   const turns = study.node.children.flatMap(({ turn }) => (turn && turn[1] !== "pass" ? [turn] : []));
   return turns.length > 1 ? turns.map(([color, point]) => ({ point, color })) : [];
@@ -42,7 +46,7 @@ function scene() {
     const bare = { numbers: false, forbidden: [], labels: [] };
     return { ...plainScene(base), ...bare, preview: numbered(line, base.to_move), cursor };
   }
-  const shown = { ...plainScene(position), branches: branches(), ...mode().marks?.() };
+  const shown = { ...plainScene(shownPosition()), branches: branches(), ...mode().marks?.() };
   const color = mode().nextStone ? mode().nextStone?.() : !position.winner && position.to_move;
   const isFree = aim && !shown.stones.some((stone) => stone.point === aim.point);
   return { ...shown, cursor, ghost: isFree && color ? { point: aim.point, color } : null };
@@ -84,14 +88,15 @@ function draw() {
   board.draw(shown);
   drawGauge();
   setText("status", tapped(shown) ?? capital(mode().status?.() ?? position.status));
-  byId("turn").className = `disc ${position.winner ?? position.to_move}`;
+  const { winner, to_move } = shownPosition();
+  byId("turn").className = `disc ${winner ?? to_move}`;
   setText("aim", describeAim(shown));
   setText("title", [position.title, position.opening && `Opening ${position.opening}`].filter(Boolean).join(" · "));
 }
 
 export function initView() {
   input = new BoardInput(byId("board"), board.element, {
-    size: () => position,
+    size: shownPosition,
     confirmsTaps: () => isOn("confirm-taps") && !mode().marksPoints?.(),
     onAim: hidePreview,
     onChoose: (point) => act(() => mode().choose(point)),

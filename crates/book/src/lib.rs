@@ -33,6 +33,7 @@ mod marks;
 mod model;
 mod position;
 mod prune;
+mod repertoire;
 mod shared;
 mod table;
 #[cfg(test)]
@@ -45,4 +46,5 @@ pub use file::{BookFile, SAVE_INTERVAL};
 pub use grow::Grower;
 pub use model::{Book, BookMove};
 pub use prune::{Deletion, Selection};
+pub use repertoire::Mark;
 pub use shared::SharedBook;

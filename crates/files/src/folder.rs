@@ -32,10 +32,12 @@ pub fn find_records(folder: &Path) -> Vec<Result<PathBuf>> {
     let mut found = Vec::new();
     for entry in entries {
         let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        let kind = entry.file_type();
+        // Only a link needs a question of its own to the system.
+        let is_file = || kind.as_ref().is_ok_and(fs::FileType::is_file) || path.is_file();
+        if kind.as_ref().is_ok_and(fs::FileType::is_dir) {
             found.extend(find_records(&path));
-        } else if (has_record_extension(&path) || has_extension(&path, &COMMON_EXTENSIONS)) && path.is_file()
-        {
+        } else if (has_record_extension(&path) || has_extension(&path, &COMMON_EXTENSIONS)) && is_file() {
             found.push(Ok(path));
         }
     }

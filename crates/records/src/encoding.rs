@@ -87,7 +87,9 @@ fn beyond_ascii(bytes: &[u8]) -> usize {
 
 fn declared(bytes: &[u8], key: &[u8], ends: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(DECLARATION_BYTES)];
-    let start = head.windows(key.len()).position(|window| window.eq_ignore_ascii_case(key))? + key.len();
+    // The key's last byte is no letter, and is quick to look for.
+    let ends_key = |&end: &usize| end >= key.len() && head[end - key.len()..end].eq_ignore_ascii_case(key);
+    let start = memchr::memchr_iter(*key.last()?, head).map(|at| at + 1).find(ends_key)?;
     let label = str::from_utf8(head[start..].split(|byte| ends.contains(byte)).next()?).ok()?;
     // A declaration that could be read as ASCII cannot be right about UTF-16.
     Encoding::for_label_no_replacement(label.trim_matches(['"', '\'']).as_bytes())

@@ -31,6 +31,11 @@ impl Record {
         self.rule
     }
 
+    /// The rule as the file spells it, which may be the name of an opening rule.
+    pub fn rule_name(&self) -> Option<&str> {
+        self.root().value(property::RULE).map(str::trim)
+    }
+
     /// The size of the board.
     pub fn size(&self) -> Size {
         self.size

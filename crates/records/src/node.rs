@@ -66,6 +66,11 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Whether it sets up stones, or says who is to move.
+    pub fn sets_up(self) -> bool {
+        self.properties().any(|(name, _)| name == TO_MOVE || SETUP.iter().any(|setup| setup.0 == name))
+    }
+
     /// The game from the root to this node.
     ///
     /// # Errors

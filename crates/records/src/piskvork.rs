@@ -18,6 +18,7 @@ const HUMAN: &str = "homo-";
 pub const MAX_NAME_BYTES: usize = 200;
 /// A `.rec` file states no size.
 const REC_SIDE: usize = 20;
+const USUAL_MOVES: usize = 64;
 
 pub fn is_psq(text: &str) -> bool {
     text.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
@@ -29,11 +30,13 @@ pub fn read_psq(text: &str, reader: &Reader) -> Result<Record> {
     let size = header[0].trim().parse().map_err(|cause| malformed!("the header: {cause}"))?;
     // A line of digits and commas is meant as a move, however wrong it is.
     let is_move = |line: &&str| {
-        lines::numbers(line).is_some_and(|numbers| numbers.len() > 1)
-            || (line.contains(',') && line.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+        (line.starts_with(|c: char| c.is_ascii_digit() || c == '-') && line.bytes().any(|byte| byte == b','))
+            || lines::numbers(line).is_some_and(|numbers| numbers.len() > 1)
     };
-    let mut moves: Vec<_> = lines.clone().take_while(is_move).take(MAX_TURNS + 1).collect();
-    let rest: Vec<_> = lines.skip(moves.len()).take(MAX_TURNS).collect();
+    let mut lines = lines.peekable();
+    let mut moves = Vec::with_capacity(USUAL_MOVES);
+    moves.extend(std::iter::from_fn(|| lines.next_if(is_move)).take(MAX_TURNS + 1));
+    let rest: Vec<_> = lines.take(MAX_TURNS).collect();
     let cut = match rest[..] {
         [] => take_cut_line(&mut moves),
         // The smaller numbers end files that are whole.
@@ -136,6 +139,9 @@ fn read_trailer(record: &mut Record, digit: &str, league: &str, file_stem: &str)
 }
 
 pub fn is_rec(text: &str, reader: &Reader) -> bool {
+    if is_psq(text) {
+        return false;
+    }
     let (names, moves) = split_rec(text);
     let is_name = |line: &&str| !line.starts_with(['#', '(', '[']) && !is_psq(line);
     let is_move = |line: &&str| line.contains(',') && read_move(line, 0).is_ok();
@@ -196,8 +202,10 @@ fn set_names(record: &mut Record, mut names: [&str; 2], is_second_first: bool) -
 }
 
 fn read_moves(lines: &[&str], origin: i64) -> Result<Record> {
-    let mut record = Record::from_moves(lines.iter().map(|line| Ok(read_move(line, origin)?.0)))?;
-    record.set_move_times(lines.iter().map(|line| read_move(line, origin).map_or(0, |(_, time)| time)))?;
+    let mut times = Vec::with_capacity(lines.len());
+    let timed = lines.iter().map(|line| read_move(line, origin).inspect(|(_, time)| times.push(*time)));
+    let mut record = Record::from_moves(timed.map(|timed| Ok(timed?.0)))?;
+    record.set_move_times(times)?;
     Ok(record)
 }
 
@@ -216,7 +224,8 @@ impl Record {
     pub fn set_move_times(&mut self, times: impl IntoIterator<Item = i64>) -> Result<()> {
         let moves: Vec<_> = self.main_line().filter(|node| node.turn().is_some()).map(Node::id).collect();
         for (node, time) in moves.into_iter().zip(times).filter(|&(_, time)| time > 0) {
-            self.set_value(node, MOVE_TIME, &time.to_string())?;
+            self.tree.remove_values(node, |name, _| name == MOVE_TIME);
+            self.tree.add_value(node, MOVE_TIME, itoa::Buffer::new().format(time))?;
         }
         Ok(())
     }

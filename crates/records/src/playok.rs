@@ -4,7 +4,7 @@
 
 use super::error::excerpt;
 use super::limits::MAX_TURNS;
-use super::property::{OFFERS, TIME_OF_DAY};
+use super::property::{OFFERS, SWAPS, TIME_OF_DAY};
 use super::{GameResult, Info, NodeId, Record, Result, lines, malformed, moves};
 use fivefold_rules::{Color, Move, format_moves};
 
@@ -76,6 +76,7 @@ fn read(mut text: &str) -> Result<Record> {
     })?;
     let offers: Vec<_> = play.offers.iter().filter_map(|offer| offer.point()).collect();
     record.set_value(NodeId::ROOT, OFFERS, &format_moves(&offers, ","))?;
+    record.set_value(NodeId::ROOT, SWAPS, play.swaps)?;
     Ok(record)
 }
 
@@ -100,6 +101,8 @@ struct Play {
     moves: Vec<Move>,
     offers: Vec<Move>,
     is_swapped: bool,
+    /// As SGF's `SW` has them.
+    swaps: &'static str,
     result: Option<GameResult>,
 }
 
@@ -116,6 +119,8 @@ impl Play {
                     _ => Color::BOTH[slot % 2],
                 };
                 play.is_swapped = chosen != seat;
+                let marks = if play.moves.len() == 5 { ["+-", "+R"] } else { ["-", "R"] };
+                play.swaps = marks[usize::from(play.is_swapped)];
             } else if moves::is_skipped(word) {
                 play.result = GameResult::parse(word).or(play.result);
             } else {

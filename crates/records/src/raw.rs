@@ -8,6 +8,8 @@ use fivefold_rules::{Color, Move, Point, Symmetry, split_moves};
 
 /// SGF's properties whose value is a point, or two corners of a rectangle.
 const AREAS: [&str; 9] = ["AB", "AW", "AE", "CR", "DD", "MA", "SL", "SQ", "TR"];
+/// Ours whose value is a list of moves: the offers, a proof's pairs, and a puzzle's moves.
+const LISTS: [&str; 5] = [OFFERS, "FX", "PA", "PU", "PY"];
 /// Those whose value leads from one point to another.
 const ARROWS: [&str; 2] = ["AR", "LN"];
 
@@ -75,7 +77,7 @@ fn moved_value(name: &str, value: &str, image: &impl Fn(Point) -> Point) -> Opti
     if name == LABEL {
         return property::parse_label(value).map(|(point, text)| property::label_value(image(point), text));
     }
-    if name == OFFERS {
+    if LISTS.contains(&name) {
         let word = |word: &str| word.parse().map_or(word.to_owned(), |point| image(point).to_string());
         return Some(value.split([' ', ',']).flat_map(split_moves).map(word).collect::<Vec<_>>().join(" "));
     }

@@ -289,6 +289,10 @@ fn with_notes(games: Games<'static>, mut notes: Vec<String>) -> Games<'static> {
 }
 
 fn read_rest(mut bytes: Vec<u8>, source: impl Read) -> Result<Vec<u8>> {
+    // A short head has met the end already.
+    if bytes.len() < HEAD_BYTES as usize {
+        return Ok(bytes);
+    }
     source.take((MAX_BYTES + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_BYTES {
         return Err(RecordError::past_limit(MAX_BYTES, "bytes"));

@@ -3,10 +3,14 @@
 pub mod board;
 pub mod book;
 pub mod diagram;
+pub mod games;
 pub mod json;
 pub mod opening;
 pub mod page;
 pub mod plain;
+pub mod puzzle;
 pub mod review_page;
 pub mod review_text;
+pub mod summary;
+pub mod summary_page;
 pub mod svg;

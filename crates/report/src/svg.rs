@@ -20,6 +20,18 @@ pub fn board_with_fouls(game: &Game) -> String {
     draw(game, &marks)
 }
 
+/// With a red cross on the move that was played, and a green ring on the better one.
+pub fn board_with_choice(game: &Game, played: Option<Point>, better: Option<Point>) -> String {
+    const STYLE: &str = r#"fill="none" stroke-width="0.16""#;
+    let cross = played
+        .map(|point| place(game, point))
+        .map(|(x, y)| format!(r##"<path {STYLE} stroke="#c00" d="M{x} {y}m-.3-.3l.6.6m0-.6l-.6.6"/>"##));
+    let ring = better
+        .map(|point| place(game, point))
+        .map(|(x, y)| format!(r##"<circle {STYLE} stroke="#070" cx="{x}" cy="{y}" r="0.36"/>"##));
+    draw(game, &cross.into_iter().chain(ring).collect::<String>())
+}
+
 fn draw(game: &Game, marks: &str) -> String {
     let mut svg = grid(game.size());
     for (point, color) in game.stones() {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Extras;
 use super::message::{self, Request, Text, result};
-use super::{files, link, opening, position, solving};
+use super::{collections, explorer, files, link, opening, position, puzzles, solving};
 use fivefold_core::eval::nnue::embedded;
 use fivefold_engine::Engine;
 use fivefold_rules::opening::OpeningRule;
@@ -30,6 +30,12 @@ fn dispatch(request: Request, extras: &Extras) -> Result<Vec<u8>> {
         "begin" => result(opening::begin(request)?),
         "resume" => result(opening::resume(request)?),
         "proof" => result(solving::follow_proof(request)?),
+        "given" => result(collections::given(extras)),
+        "collect" => result(collections::open(request)?),
+        "explore" => result(collections::ask(request, extras, explorer::explore)?),
+        "collected" => result(collections::ask(request, extras, explorer::open_game)?),
+        "puzzles" => result(collections::ask(request, extras, puzzles::list)?),
+        "puzzle" => result(collections::ask(request, extras, puzzles::open)?),
         other => bail!("{other:?} is not a call"),
     })
 }

@@ -10,6 +10,7 @@ use super::Extras;
 use super::flat::{FlatRecord, Opened};
 use super::message::{self, Request, Text};
 use super::position::{FOULS, shortened, title};
+use fivefold_collections::Puzzle;
 use fivefold_records::{Format, Node, Reader, Record, RecordError};
 use fivefold_rules::{Rule, Size, Symmetry, format_moves};
 
@@ -18,13 +19,13 @@ const MAX_LISTED_GAMES: usize = 200;
 const LISTED_MOVES: usize = 8;
 
 #[derive(Deserialize)]
-struct Reading {
-    name: String,
+pub struct Reading {
+    pub name: String,
     rule: Option<Text<Rule>>,
     size: Option<Text<Size>>,
     encoding: Option<String>,
     /// For a record that states none.
-    default_rule: Text<Rule>,
+    pub default_rule: Text<Rule>,
     /// Which of several, from 0.
     game: Option<usize>,
     /// Words that a listed game's title must hold.
@@ -32,11 +33,25 @@ struct Reading {
     filter: String,
 }
 
+impl Reading {
+    pub fn reader(&self) -> Result<Reader> {
+        let reader = Reader::overruling(self.rule.map(|rule| rule.0), self.size.map(|size| size.0), None);
+        Ok(self.encoding.iter().try_fold(reader, |reader, label| reader.encoding(label))?)
+    }
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Read {
     One(Opened),
-    Several { games: Vec<(usize, String)>, matches: usize },
+    Several {
+        games: Vec<(usize, String)>,
+        matches: usize,
+    },
+    /// As a study it would show its answers.
+    Puzzles {
+        puzzles: bool,
+    },
 }
 
 pub fn read(request: Request) -> Result<Read> {
@@ -51,18 +66,12 @@ pub fn read(request: Request) -> Result<Read> {
 }
 
 fn read_as(reading: &Reading, file: &[u8]) -> Result<Read> {
-    let mut reader = Reader::new().file_name(&reading.name);
-    if let Some(Text(rule)) = reading.rule {
-        reader = reader.rule(rule);
-    }
-    if let Some(Text(size)) = reading.size {
-        reader = reader.size(size);
-    }
-    if let Some(label) = &reading.encoding {
-        reader = reader.encoding(label)?;
-    }
+    let reader = reading.reader()?.file_name(&reading.name);
     let mut records = reader.read(file).skip(reading.game.unwrap_or(0)).peekable();
     let first = records.next().context("there is no such game")?;
+    if reading.game.is_none() && first.as_ref().is_ok_and(Puzzle::has_answer) {
+        return Ok(Read::Puzzles { puzzles: true });
+    }
     if reading.game.is_none() && records.peek().is_some() {
         return list(std::iter::once(first).chain(records), &reading.filter);
     }

@@ -1,16 +1,20 @@
 //! The JSON interface behind the analysis board, and its two hosts: an HTTP server and a WebAssembly module.
 //!
-//! The page holds the record and sends what each question needs, so nothing is kept here but an engine's table.
+//! The page holds the record and sends what each question needs, so nothing is kept here but an engine's table
+//! and the open collections.
 //! A *call* is answered at once. A *search* reports its progress until it ends or is stopped.
 //! The interface is private to the page in `web/`, whose `js/types.js` has the same shapes.
 
 pub mod calls;
+mod collections;
+mod explorer;
 mod files;
 mod flat;
 mod link;
 mod message;
 mod opening;
 mod position;
+mod puzzles;
 pub mod searches;
 #[cfg(feature = "server")]
 pub mod server;
@@ -18,6 +22,9 @@ mod solving;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
+pub use collections::Shelf;
 use fivefold_book::Book;
 
 /// What a command line can bring. The default is for none.
@@ -26,6 +33,7 @@ pub struct Extras {
     pub book: Option<Book>,
     /// The first game to show.
     input: Option<files::Input>,
+    collection: Option<Arc<Shelf>>,
 }
 
 /// The page, as one search sees it.

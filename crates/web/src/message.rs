@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    json: &'a [u8],
+    pub json: &'a [u8],
     pub file: &'a [u8],
 }
 

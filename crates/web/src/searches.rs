@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use super::message::{self, Request, Text, texts};
 use super::opening::Start;
 use super::position::{FOULS, Located, game_of};
-use super::solving;
-use super::{Extras, Listener};
+use super::{Extras, Listener, puzzles, solving};
 use fivefold_core::clock::Instant;
 use fivefold_engine::bench;
 use fivefold_engine::{Analysis, AnalysisOptions, Engine, Limits, Observer, ReviewedMove};
@@ -68,6 +67,7 @@ fn dispatch(
         "rate" => rate(request, engine, listener),
         "review" => review(request, engine, &limits, listener),
         "solve" => solving::solve(request, engine, listener),
+        "attempt" => puzzles::attempt(request, engine, listener),
         "move" => decide(&game_of(request)?.into()),
         "advise" => decide(&request.keys::<Start>()?.live_game()?),
         "bench" => bench(request),

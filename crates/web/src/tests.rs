@@ -245,3 +245,22 @@ fn a_proof_beats_any_defence() {
         assert_eq!(proof.after(start, &[elsewhere.unwrap()]), None);
     }
 }
+
+#[test]
+fn a_collection_gives_back_what_its_records_hold() {
+    let file = "(;PB[Ann]FO[g7]C[Heading];B[hh];W[gh]MT[5])(;PB[Bo];B[hh];W[ih]C[Look at i9])(;B[hh];W[hh])";
+    let request =
+        json!({"do": "collect", "name": "club", "default_rule": "renju", "files": [["a.sgf", file.len()]]});
+    let contents = &exchange(&request, file.as_bytes()).0["result"];
+    assert_eq!([&contents["games"], &contents["skipped"]], [2, 1]);
+    let ask = |request| call(&with(request, &json!({"collection": contents["id"]})))["result"].clone();
+    let found = ask(located("h8 h9", json!({"do": "explore", "limit": 5})));
+    let open = |at: usize| {
+        ask(with(found["games"][at].clone(), &json!({"do": "collected"})))["record"]["nodes"].clone()
+    };
+    let (turned, annotated) = (open(0), open(1));
+    assert_eq!([&turned[0]["comment"], &turned[2]["turn"][1]], ["Heading", "h9"]);
+    assert!(turned[0]["properties"].as_array().unwrap().iter().any(|property| property[0] == "FO"));
+    assert_eq!([&annotated[2]["comment"], &annotated[2]["turn"][1]], ["Look at i9", "i8"]);
+    assert_eq!(call(&json!({"do": "puzzles", "collection": "gone"})), json!({"result": null}));
+}

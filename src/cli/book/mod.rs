@@ -1,5 +1,7 @@
 //! The subcommands for a database.
 
+mod departures;
+mod edit;
 mod export;
 mod grow;
 mod import;
@@ -31,6 +33,14 @@ pub enum Command {
     Merge(merge::Args),
     /// Extend the most useful lines by search
     Grow(grow::Args),
+    /// Mark a move as one to play or to avoid, or with its result
+    Mark(edit::Marking),
+    /// Comment on a move
+    Comment(edit::Commenting),
+    /// Delete a move, and what only it leads to
+    Delete(edit::Line),
+    /// List the moves by which a collection's games first leave the database
+    Departures(departures::Args),
 }
 
 impl Command {
@@ -41,6 +51,10 @@ impl Command {
             Self::Export(args) => args.run(),
             Self::Merge(args) => args.run(out),
             Self::Grow(args) => args.run(out),
+            Self::Mark(args) => args.run(out),
+            Self::Comment(args) => args.run(out),
+            Self::Delete(line) => line.delete(out),
+            Self::Departures(args) => args.run(out),
         }
     }
 }

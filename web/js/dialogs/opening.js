@@ -1,20 +1,23 @@
 // Opening a record: from a file, a drop or pasted text.
 
 import { openLink } from "../address.js";
+import { chosenFiles, MAX_FILE_MB } from "../collections.js";
 import { button, byId, dialog, field, fill, html, onClick, setText } from "../dom.js";
 import { call } from "../engine.js";
 import { tell } from "../messages.js";
+import { openGames } from "../modes/explore.js";
+import { openPuzzles } from "../modes/puzzle.js";
 import { act, newStudy, openStudy, study } from "../study.js";
 import { count } from "../words.js";
 import { listStudies } from "./study-list.js";
 
+/** @import {Files} from "../collections.js" */
 /** @import {Opened} from "../types.js" */
 
-/** @typedef {{name: string, bytes: Uint8Array, rule: string | null, size: string | null, encoding: string | null}} Source */
+/** @typedef {{name: string, bytes: Uint8Array<ArrayBuffer>, rule: string | null, size: string | null, encoding: string | null}} Source */
 /** @typedef {{games: [number, string][], matches: number}} Listing */
 
 const OVERRIDES = ["open-rule", "open-size", "open-encoding"];
-const MAX_FILE_MB = 200;
 /** The engine at level 4 against itself. */
 const EXAMPLE =
   "v=1&rule=renju&moves=h8i7g8f8h9f7h7h10f9i6g9i9i8g10g6f5j8k8e9d9g5g7e10d11e11e8j11j9d8f10i10k12f4h5g4l9j7k6h4k9m9k10k11k7";
@@ -65,15 +68,25 @@ async function read(source, which = {}) {
   const { bytes, ...reading } = source;
   const { name } = source;
   const request = { do: "read", ...reading, default_rule: study.tree.rule, ...which };
-  /** @type {Opened | Listing} */
+  /** @type {Opened | Listing | {puzzles: true}} */
   const reply = await call(request, bytes).catch((error) => {
     throw new Error(`Cannot open ${name || "the text"}: ${error.message}`);
   });
   if ("record" in reply) return show(reply, studyName(name, reply, which.game));
+  if ("puzzles" in reply) return openAll(source, openPuzzles);
   listed = source;
   listGames(source, reply);
   if (which.filter === undefined) field("game-filter").value = "";
   dialog("games-dialog").showModal();
+}
+
+/**
+ * @param {Source} source
+ * @param {(files: Files) => Promise<void>} open
+ */
+async function openAll({ name, bytes, ...overruled }, open) {
+  await open(chosenFiles([new File([bytes], name)], overruled));
+  for (const each of document.querySelectorAll("dialog")) each.close();
 }
 
 /**
@@ -104,9 +117,10 @@ async function openText(text) {
 
 /** @param {DataTransfer | null} data */
 function openTransfer(data) {
-  const file = data?.files[0];
+  const files = [...(data?.files ?? [])];
   const text = data?.getData("text/plain");
-  if (file) act(() => openFile(file));
+  if (files.length > 1) act(() => openGames(chosenFiles(files, overrides())));
+  else if (files.length) act(() => openFile(files[0]));
   else if (text) act(() => openText(text));
 }
 
@@ -125,6 +139,8 @@ export function initOpening() {
     field("file").value = "";
     if (file) act(() => openFile(file));
   });
+  onClick("games-explore", () => act(() => listed && openAll(listed, openGames)));
+  onClick("games-solve", () => act(() => listed && openAll(listed, openPuzzles)));
   byId("game-filter").addEventListener("change", () => {
     act(() => listed && read(listed, { filter: field("game-filter").value }));
   });

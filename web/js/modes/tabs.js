@@ -7,7 +7,7 @@ import { act, announce, goTo, on, study } from "../study.js";
 
 /** @import {Scene} from "../board/board.js" */
 /** @import {ModeName} from "../study.js" */
-/** @import {Color} from "../types.js" */
+/** @import {Color, Position} from "../types.js" */
 
 /**
  * @typedef {object} Mode
@@ -15,6 +15,7 @@ import { act, announce, goTo, on, study } from "../study.js";
  * @property {(move: string) => unknown} choose
  * @property {() => boolean} [triesMoves] Whether a new move is only tried, and stays out of the record.
  * @property {() => boolean} [marksPoints] Whether a click marks a point and plays no move, so that one tap is enough.
+ * @property {() => Position | undefined} [position] What the board shows in place of the study's.
  * @property {() => Partial<Scene>} [marks]
  * @property {(point: string) => string[] | undefined} [lineFrom] What to preview while a point is aimed at.
  * @property {() => Color | null} [nextStone]

@@ -19,6 +19,13 @@ impl VerifyError {
         Self { line: moves.iter().filter_map(|turn| turn.point()).collect(), after, flaw }
     }
 
+    /// The same flaw, in a line that starts a move earlier.
+    pub(super) fn after(mut self, turn: Move) -> Self {
+        self.line.splice(..0, turn.point());
+        self.after = format!("after {turn}{}", self.after.strip_prefix("after").unwrap_or(": "));
+        self
+    }
+
     /// The check did not end, so the proof may yet hold.
     pub fn is_stopped(&self) -> bool {
         self.flaw == Flaw::Stopped

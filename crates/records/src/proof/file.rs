@@ -3,17 +3,20 @@
 //! Version 2 adds `FX`, the paired points. Version 3 adds default lines that are not all fours, and subtrees that
 //! are written once, under a name in `FI`, and stand for the answer wherever `FR` gives that name.
 //! A proof is written in the lowest version that holds it.
+//! Version 4 is a [`DefenceProof`]: the defence is the first variation, and each other starts with a move that loses.
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{Proof, Subtrees};
+use super::{DefenceProof, Proof, Subtrees};
 use crate::{Node, Record, Result, malformed, sgf};
 use fivefold_rules::{Color, Game, Move, Point, Size, format_moves, parse_moves};
 
 /// A tree of up to so many of the winner's moves is written out in full, since other programs follow no names.
 const MAX_PLAIN_MOVES: usize = 5000;
+
+pub const DEFENCE_VERSION: &str = "4";
 
 pub fn write(game: &Game, proof: &Proof) -> String {
     let mut writer = Writer::new(game.to_move());
@@ -23,13 +26,34 @@ pub fn write(game: &Game, proof: &Proof) -> String {
     writer.attack(proof, None, false);
     let needs_version_3 = writer.has_nested_default || !writer.names.is_empty();
     let version = if needs_version_3 { 3 } else { 1 + usize::from(!proof.pairs.is_empty()) };
-    let position = Game::from_board(game.rule(), game.board().clone(), game.to_move());
-    let mut head = format!("({}FP[{version}]", sgf::root_node(&Record::from(&position)));
-    if !proof.pairs.is_empty() {
-        let _ = write!(head, "FX[{}]", format_moves(proof.pairs.as_flattened(), " "));
-    }
-    writer.text.insert_str(0, &(head + "\n"));
+    writer.text.insert_str(0, &format!("({}FP[{version}]{}\n", root_node(game), pairs_property(proof)));
     writer.text + ")\n"
+}
+
+pub fn write_defence(game: &Game, proof: &DefenceProof) -> String {
+    let loser = game.to_move();
+    let mut writer = Writer::new(!loser);
+    let defence = sgf::move_node(loser, proof.defence.into());
+    writer.text = format!("({}FP[{DEFENCE_VERSION}]\n({defence})", root_node(game));
+    let listed = proof.refutations.iter().map(|(point, win)| (Move::Place(*point), win));
+    for (turn, win) in listed.chain([(Move::Pass, &proof.threat)]) {
+        if !fits_in(win, &mut { MAX_PLAIN_MOVES }) {
+            writer.count_uses(win);
+        }
+        let _ = write!(writer.text, "\n({}{}", sgf::move_node(loser, turn), pairs_property(win));
+        writer.attack(win, None, false);
+        writer.text.push(')');
+    }
+    writer.text + ")\n"
+}
+
+fn root_node(game: &Game) -> String {
+    sgf::root_node(&Record::from(&Game::from_board(game.rule(), game.board().clone(), game.to_move())))
+}
+
+fn pairs_property(proof: &Proof) -> String {
+    let points = format_moves(proof.pairs.as_flattened(), " ");
+    if points.is_empty() { points } else { format!("FX[{points}]") }
 }
 
 /// Takes the winner's moves in `proof` from `room`, as long as there is some.
@@ -100,17 +124,51 @@ pub fn read(record: &Record) -> Result<(Game, Proof)> {
         None | Some("1") => (false, false),
         Some("2") => (true, false),
         Some("3") => (true, true),
+        Some(DEFENCE_VERSION) => return Err(malformed!("this is the proof of a defence, not of a win")),
         Some(_) => return Err(malformed!("this proof format is not known to this release")),
     };
     let pairs = pairs(root.value("FX").filter(|_| has_pairs).unwrap_or_default())?;
-    if root.turn().is_some() {
-        return Err(malformed!("the root must hold the position, not a move"));
-    }
-    let game = root.game()?;
+    let game = position(root)?;
     let subtrees = Subtrees::new(usize::MAX);
     let mut reader = Reader { winner: game.to_move(), has_names, named: HashMap::new(), subtrees };
     let proof = Proof::clone(&*reader.attack_after(root, 1)?);
     Ok((game, proof.with_pairs(pairs)))
+}
+
+pub fn read_defence(record: &Record) -> Result<(Game, DefenceProof)> {
+    if !DefenceProof::is_in(record) {
+        return Err(malformed!("this is not the proof of a defence"));
+    }
+    let game = position(record.root())?;
+    let loser = game.to_move();
+    let mut moves = record.root().children();
+    let defence = moves.next().map(|node| point(node, loser, 1)).transpose()?.flatten();
+    let defence = defence.ok_or_else(|| malformed!("the first variation must be the defence"))?;
+    let subtrees = Subtrees::new(usize::MAX);
+    let mut reader = Reader { winner: !loser, has_names: true, named: HashMap::new(), subtrees };
+    let mut refutations: Vec<(Point, _)> = Vec::new();
+    let mut threat = None;
+    for node in moves {
+        let turn = point(node, loser, 1)?;
+        let win = Proof::clone(&*reader.attack_after(node, 2)?);
+        let win = win.with_pairs(pairs(node.value("FX").unwrap_or_default())?);
+        match turn {
+            Some(point) if point != defence && refutations.iter().all(|listed| listed.0 != point) => {
+                refutations.push((point, win))
+            }
+            None if threat.is_none() => threat = Some(win),
+            _ => return Err(malformed!("move 1: a move is listed twice")),
+        }
+    }
+    let threat = threat.ok_or_else(|| malformed!("a pass has no answer"))?;
+    Ok((game, DefenceProof { defence, threat, refutations }))
+}
+
+fn position(root: Node) -> Result<Game> {
+    if root.turn().is_some() {
+        return Err(malformed!("the root must hold the position, not a move"));
+    }
+    root.game()
 }
 
 fn pairs(text: &str) -> Result<Vec<[Point; 2]>> {

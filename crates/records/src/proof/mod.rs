@@ -1,5 +1,6 @@
 //! Proofs of a win, their file, and their check. Nothing here uses the threat tables.
 
+mod defence;
 mod error;
 mod file;
 mod follow;
@@ -12,6 +13,7 @@ mod verify;
 use std::sync::Arc;
 
 use crate::{Record, RecordError};
+pub use defence::DefenceProof;
 use error::Flaw;
 pub use error::VerifyError;
 use fivefold_rules::{Game, Point};

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::syntax::{is_start, take_name, take_value};
+use super::syntax::{is_start, take_name, take_plain_property, take_value, trim_start};
 use crate::error::excerpt;
 use crate::info::{parse_rule, rule_in_title};
 use crate::limits::{MAX_NESTING, MAX_VALUES_IN_A_NODE};
@@ -52,7 +52,7 @@ impl Parser<'_> {
         let mut has_root = false;
         let mut is_in_node = false;
         loop {
-            self.text = self.text.trim_start();
+            self.text = trim_start(self.text);
             let first = self.text.bytes().next();
             match first.ok_or_else(|| malformed!("the SGF is cut short: a ')' is missing"))? {
                 b'(' if branch_points.len() > MAX_NESTING => {
@@ -86,16 +86,24 @@ impl Parser<'_> {
     }
 
     fn read_property(&mut self, node: NodeId) -> Result<()> {
+        if let Some((name, value)) = take_plain_property(&mut self.text) {
+            return self.read_value(node, name, value);
+        }
         let name = take_name(&mut self.text)?;
         while let Some(value) = take_value(&mut self.text, &name)? {
-            self.count_value()?;
-            match self.add(node, &name, &value) {
-                Err(fault @ RecordError::Malformed(_)) if self.fault.is_none() => {
-                    self.fault = Some(fault.at(format_args!("move {}", self.move_number(node))));
-                }
-                Err(RecordError::Malformed(_)) => {}
-                other => other?,
+            self.read_value(node, &name, &value)?;
+        }
+        Ok(())
+    }
+
+    fn read_value(&mut self, node: NodeId, name: &str, value: &str) -> Result<()> {
+        self.count_value()?;
+        match self.add(node, name, value) {
+            Err(fault @ RecordError::Malformed(_)) if self.fault.is_none() => {
+                self.fault = Some(fault.at(format_args!("move {}", self.move_number(node))));
             }
+            Err(RecordError::Malformed(_)) => {}
+            other => other?,
         }
         Ok(())
     }
@@ -111,8 +119,8 @@ impl Parser<'_> {
     fn add(&mut self, node: NodeId, name: &str, value: &str) -> Result<()> {
         let is_root = node == NodeId::ROOT;
         match name {
-            "B" => return self.add_move(node, Color::Black, value.trim()),
-            "W" => return self.add_move(node, Color::White, value.trim()),
+            "B" => return self.add_move(node, Color::Black, value),
+            "W" => return self.add_move(node, Color::White, value),
             "AB" | "AW" | "AE" => return self.add_stones(node, name, value.trim()),
             COMMENT => return self.record.add_comment(node, value),
             "GM" if is_root => self.game = Some(value.trim().to_owned()),
@@ -131,6 +139,7 @@ impl Parser<'_> {
         if self.record.tree.turn(node).is_some() {
             return Err(malformed!("one node holds two moves"));
         }
+        let value = if value.bytes().all(|byte| byte.is_ascii_graphic()) { value } else { value.trim() };
         let is_pass = value.is_empty() || value.eq_ignore_ascii_case("pass");
         let turn = if is_pass { Move::Pass } else { property::parse_point(value)?.into() };
         if turn == Move::Place(OLD_PASS) {

@@ -15,6 +15,11 @@ pub fn is_start(text: &str) -> bool {
 
 /// A quick count, so that a huge game is refused before a tree is built for it.
 pub fn ensure_within_limits(text: &str) -> Result<()> {
+    // Each node has its `;` and each value its `[`, so most files can hold no such game.
+    let count = |sign| memchr::memchr_iter(sign, text.as_bytes()).count();
+    if count(b';') <= MAX_NODES && count(b'[') <= MAX_VALUES {
+        return Ok(());
+    }
     let mut bytes = text.bytes();
     let mut depth = 0_usize;
     let mut nodes = 0;
@@ -62,6 +67,34 @@ fn split_name(text: &str) -> (&str, &str) {
 fn starts_with_property(text: &str) -> bool {
     let (name, rest) = split_name(text);
     !name.is_empty() && rest.trim_start().starts_with('[')
+}
+
+/// As `str::trim_start`, which is slow to find nothing.
+pub fn trim_start(text: &str) -> &str {
+    if text.as_bytes().first().is_some_and(u8::is_ascii_graphic) { text } else { text.trim_start() }
+}
+
+/// The quick way through a property such as `B[hh]` or `MT[150]`: one short value of letters or digits,
+/// and then more of the tree.
+pub fn take_plain_property<'a>(text: &mut &'a str) -> Option<(&'a str, &'a str)> {
+    let bytes = text.as_bytes();
+    let capitals =
+        |from: usize| bytes[from..].iter().take(3).take_while(|byte| byte.is_ascii_uppercase()).count();
+    let open = capitals(0);
+    (open > 0 && bytes.get(open) == Some(&b'[')).then_some(())?;
+    let close =
+        open + 1 + bytes[open + 1..].iter().take(16).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    (bytes.get(close) == Some(&b']')).then_some(())?;
+    let next = close + 1 + capitals(close + 1);
+    let goes_on = if next > close + 1 {
+        bytes.get(next) == Some(&b'[')
+    } else {
+        matches!(bytes.get(next), Some(b';' | b')'))
+    };
+    goes_on.then_some(())?;
+    let property = (&text[..open], &text[open + 1..close]);
+    *text = &text[close + 1..];
+    Some(property)
 }
 
 /// Takes a property's name off `text`, and gives it in capitals.
@@ -156,4 +189,21 @@ pub fn push_escaped(out: &mut String, value: &str) {
         }
         out.push(letter);
     }
+}
+
+#[test]
+fn the_quick_way_through_a_property_agrees_with_the_usual_one() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let pieces = ["B[", "PB[", "hh]", "hh]", "]", "[", ";", ")", "(", "MT", "x", "\\", " ", "é"];
+    let mut quick = 0;
+    for _ in 0..100_000 {
+        let text: String = (0..rng.usize(..7)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let (mut rest, mut usual_rest) = (text.as_str(), text.as_str());
+        let Some((name, value)) = take_plain_property(&mut rest) else { continue };
+        assert_eq!(take_name(&mut usual_rest).unwrap(), name);
+        assert_eq!(take_value(&mut usual_rest, name).unwrap().unwrap(), value, "{text}");
+        assert_eq!((take_value(&mut usual_rest, name).unwrap(), usual_rest), (None, rest), "{text}");
+        quick += 1;
+    }
+    assert!(quick > 100, "{quick}");
 }
