@@ -149,8 +149,7 @@ fn a_repertoire_is_marked_commented_on_and_cut() {
 fn puzzles_are_written_with_proofs_that_verify() {
     let folder = TempDir::new().unwrap();
     let file = path(&folder, "puzzles.sgf");
-    let game =
-        "(;RU[0]PB[Ann];B[dh];W[ch];B[eh];W[kb];B[fh];W[lb];B[gf];W[mb];B[gg];W[kn];\
+    let game = "(;RU[0]PB[Ann];B[dh];W[ch];B[eh];W[kb];B[fh];W[lb];B[gf];W[mb];B[gg];W[kn];\
         B[aa];W[ln];B[ao];W[mn];B[oo];W[jb];B[nb];W[ib])";
     let (text, notes) = warned(&["puzzles", game, "--player ann --missed --nodes 200000 --json -o", &file]);
     assert_matches("…1 puzzle from 1 game, 1 of them missed\n", &notes);

@@ -58,6 +58,12 @@ impl GameResult {
 
     /// Reads SGF's `B+R`, a score such as `1-0`, or a few words in English or Chinese.
     pub(super) fn parse(text: &str) -> Option<Self> {
+        // SGF's usual forms come first, since every game of a collection asks.
+        match text {
+            "B+" | "B+R" | "B+T" | "B+F" | "B+1" => return Some(Self::Win(Color::Black)),
+            "W+" | "W+R" | "W+T" | "W+F" | "W+1" => return Some(Self::Win(Color::White)),
+            _ => {}
+        }
         let text: String = text.to_lowercase().split_whitespace().collect();
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         match text.replace(':', "-").as_str() {
@@ -90,6 +96,9 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
         ["rif", "yamaguchi", "soos", "taraguchi", "tarannikov", "sakata", "jonsson", "jönsson"];
     const KATAGOMO_RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
+    if let Some(rule) = text.trim().parse().ok().and_then(Rule::from_code) {
+        return Ok(Some(rule));
+    }
     if let Some((rule, opening)) = text.trim().split_once(' ')
         && let (Ok(rule), Ok(_)) = (rule.parse(), opening.parse::<OpeningRule>())
     {
@@ -105,7 +114,7 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
         return Ok(Some(rule));
     }
     let name = name.trim_end_matches("rules").trim_end_matches("rule");
-    if let Some(rule) = name.parse().ok().or_else(|| Rule::from_code(text.trim().parse().ok()?)) {
+    if let Ok(rule) = name.parse() {
         Ok(Some(rule))
     } else if name.is_empty() {
         Ok(None)

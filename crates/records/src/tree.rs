@@ -180,9 +180,9 @@ fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     Ok(())
 }
 
-/// Doubling would reserve hundreds of megabytes that a large library never uses.
+/// A small tree doubles. A large library would reserve hundreds of megabytes that it never uses.
 fn headroom(length: usize) -> usize {
-    (length / 4).max(64)
+    (length / 4).max(length.clamp(64, 4096))
 }
 
 fn out_of_memory(_: TryReserveError) -> RecordError {

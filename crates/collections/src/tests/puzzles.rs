@@ -62,7 +62,8 @@ fn a_missed_win_is_a_puzzle_that_survives_its_file() {
 #[test]
 fn a_win_that_ends_at_a_forbidden_point_is_a_foul() {
     let stones = |names, color| parse_moves(names).unwrap().into_iter().map(move |point| (point, color));
-    let stones = stones("f8 g8 h6 h7 m13 b2 c2 d2 c14 d14 e14", Color::Black).chain(stones("j10 k11 l12", Color::White));
+    let stones = stones("f8 g8 h6 h7 m13 b2 c2 d2 c14 d14 e14", Color::Black)
+        .chain(stones("j10 k11 l12", Color::White));
     let position = Game::from_stones(Rule::Renju, Size::default(), stones, Color::White).unwrap();
     let finder = PuzzleFinder { nodes: 400_000, lengths: 2..=2, missed_only: false };
     let puzzle = finder.find(&mut Engine::new(), &position, 0, [true; 2], &|| false).remove(0);

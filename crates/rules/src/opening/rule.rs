@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::Area::{Anywhere, Outside, Within};
 use super::OpeningError;
@@ -186,9 +187,14 @@ impl FromStr for OpeningRule {
     type Err = OpeningError;
 
     fn from_str(text: &str) -> Result<Self, OpeningError> {
+        // Kept, since every game of a collection asks.
+        static NAMES: LazyLock<Vec<String>> =
+            LazyLock::new(|| OpeningRule::ALL.iter().map(|rule| plain_name(rule.title())).collect());
+
+        let name = plain_name(text);
         // The Estonian name is spelled in three ways.
-        let name = plain_name(text).replace("soosyrv", "soosorv").replace("soosõrv", "soosorv");
-        let found = Self::ALL.into_iter().find(|rule| plain_name(rule.title()) == name);
+        let name = if matches!(name.as_str(), "soosyrv8" | "soosõrv8") { "soosorv8" } else { &name };
+        let found = NAMES.iter().position(|known| known == name).map(|index| Self::ALL[index]);
         found.ok_or_else(|| OpeningError::NotAnOpeningRule(text.chars().take(20).collect()))
     }
 }
