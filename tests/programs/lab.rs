@@ -162,14 +162,15 @@ fn networks_are_scored_against_an_opponent_that_plays_the_rule() {
     let plan =
         fivefold_lab::Plan { rule: fivefold::Rule::Standard, size, nodes: 500, count: 1, seed: 0, jobs: 1 };
     let scores = |on_info: &str| {
-        // It plays as the engine does, but what it is told of its nodes may be changed or refused.
+        // It plays as the engine does, but what it is told of its nodes may be replaced by a refused setting.
         let command = format!(
-            "sh -c 'while read -r line; do case $line in *max_node*) {on_info};; *) echo \"$line\";; esac; done | \"$0\"' '{BRAIN}'"
+            "sh -c 'while read -r line; do case $line in *max_node*) {on_info};; *) echo \"$line\";; esac; done | \"$0\" --no-net' '{BRAIN}'"
         );
         let opponent = fivefold_lab::learn::Opponent { command, nodes: 1, own_program: BRAIN.into() };
         opponent.scores(&plan, ["tests/fixtures/v4.net".as_ref(); 2]).unwrap()
     };
-    let [first, second] = scores("echo INFO level 1").unwrap();
+    // A level would not do here: it plays differently in each run.
+    let [first, second] = scores("echo $line").unwrap();
     assert!(first > 0.5 && first.to_bits() == second.to_bits(), "{first} {second}");
     assert_eq!(scores("echo INFO level abc"), None);
     assert_refused(&["learn", "unused", "--opponent", "./missing"], "cannot start");
