@@ -10,6 +10,8 @@ import { act, newStudy, on, openStudy, position, study } from "./study.js";
 
 /** Browsers refuse a page that changes its address several times a second for long. */
 const PAUSE_MS = 350;
+/** Chromium drops the history's state if the address changes as a reload begins, so the study is noted here too. */
+const TAB_KEY = "fivefold-tab-study";
 
 let isPausing = false;
 
@@ -26,6 +28,20 @@ function update() {
     isPausing = false;
     update();
   }, PAUSE_MS);
+  try {
+    sessionStorage.setItem(TAB_KEY, study.id);
+  } catch {
+    // Without storage there is no study to find again.
+  }
+}
+
+function studyBeforeReload() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  try {
+    return !study && navigation?.type === "reload" ? sessionStorage.getItem(TAB_KEY) : null;
+  } catch {
+    return null;
+  }
 }
 
 /**
@@ -58,7 +74,8 @@ export async function followAddress() {
   try {
     const stored = await entries().catch(() => []);
     const latest = stored.find(({ deleted }) => deleted === undefined);
-    const known = id ? stored.find((entry) => entry.id === id) : latest?.link === link && latest;
+    const wanted = id ?? studyBeforeReload();
+    const known = wanted ? stored.find((entry) => entry.id === wanted) : latest?.link === link && latest;
     if (known) await resume(known.id);
     else if (link) await openLink(link);
     return Boolean(known || link);

@@ -181,3 +181,12 @@ test("a browser that cannot store says so for as long as that lasts", async ({ p
   await player.reload();
   await expect(page.locator("#moves")).toHaveText(/h8.*i9/);
 });
+
+test("a reload finds the study even if the browser drops the history's state", async ({ player, page }) => {
+  await player.visit("moves=h8");
+  await player.click("i9 j7");
+  await player.sees(".stone", "h8 i9 j7");
+  await page.addInitScript(() => history.replaceState(null, "", "#v=1&moves=h8"));
+  await player.reload();
+  await player.sees(".stone", "h8 i9 j7");
+});
