@@ -2,7 +2,7 @@
 
 import { call } from "./engine.js";
 import { complain } from "./messages.js";
-import { entries } from "./storage.js";
+import { entries, isKept } from "./storage.js";
 import { resume } from "./studies.js";
 import { act, newStudy, on, openStudy, position, study } from "./study.js";
 
@@ -73,7 +73,7 @@ export async function followAddress() {
   if (study && (id === study.id || link === position.link)) return true;
   try {
     const stored = await entries().catch(() => []);
-    const latest = stored.find(({ deleted }) => deleted === undefined);
+    const latest = stored.find(isKept);
     const wanted = id ?? studyBeforeReload();
     const known = wanted ? stored.find((entry) => entry.id === wanted) : latest?.link === link && latest;
     if (known) await resume(known.id);

@@ -27,7 +27,7 @@ import { initMoveList } from "./move-list.js";
 import { initNavigation } from "./navigation.js";
 import { initRepeats } from "./repeats.js";
 import { initSettings } from "./settings.js";
-import { entries, openStorage } from "./storage.js";
+import { entries, isKept, openStorage } from "./storage.js";
 import { initStudies, resume } from "./studies.js";
 import { act, study } from "./study.js";
 import { initView } from "./view.js";
@@ -90,7 +90,7 @@ async function openFirstStudy() {
   /** @type {(Opened & {id: string, name: string}) | null} */
   const input = await call({ do: "input" });
   const stored = await entries().catch(() => []);
-  const known = input ? stored.find(({ id }) => id === input.id) : stored.find(({ deleted }) => deleted === undefined);
+  const known = input ? stored.find(({ id }) => id === input.id) : stored.find(isKept);
   if (known) await resume(known.id).catch(complain);
   else if (input) await show(input, input.name, input.id);
   if (!study) await openEmptyBoard("freestyle", "15");

@@ -146,14 +146,21 @@ function upgrade(id) {
   });
 }
 
+/** @param {Entry} entry */
+export function isKept({ deleted }) {
+  return deleted === undefined;
+}
+
 /** @returns {Promise<Entry[]>} The latest first, and none if there is no storage. */
 export async function entries() {
   if (!database) return [];
   const list = () => transact("readonly", (studies) => outcome(studies.getAll()));
-  const old = (await list()).filter(({ version }) => version === 1);
+  const stored = await list();
+  const old = stored.filter(({ version }) => version === 1);
   // One that cannot be rewritten, as on a full disk, still opens.
   for (const { id } of old) await upgrade(id).catch(() => {});
-  const all = (await list()).map((entry) => (entry.version === 1 ? fromVersion1(entry, undefined).entry : entry));
+  const upgraded = old.length ? await list() : stored;
+  const all = upgraded.map((entry) => (entry.version === 1 ? fromVersion1(entry, undefined).entry : entry));
   return all.sort((a, b) => b.time - a.time);
 }
 

@@ -1,7 +1,7 @@
 // Opening a record: from a file, a drop or pasted text.
 
 import { openLink } from "../address.js";
-import { chosenFiles, MAX_FILE_MB } from "../collections.js";
+import { chosenFiles, MAX_FILE_MB, onFiles } from "../collections.js";
 import { button, byId, dialog, field, fill, html, onClick, setText } from "../dom.js";
 import { call } from "../engine.js";
 import { tell } from "../messages.js";
@@ -133,12 +133,7 @@ export function initOpening() {
   byId("overrides").addEventListener("toggle", () => byId("overrides").hasAttribute("open") || clearOverrides());
   onClick("choose-file", () => byId("file").click());
   onClick("open-text", () => act(() => openText(field("pasted").value)));
-  byId("file").addEventListener("change", () => {
-    const file = field("file").files?.[0];
-    // Emptied, so that the same file can be chosen again.
-    field("file").value = "";
-    if (file) act(() => openFile(file));
-  });
+  onFiles(field("file"), ([file]) => act(() => openFile(file)));
   onClick("games-explore", () => act(() => listed && openAll(listed, openGames)));
   onClick("games-solve", () => act(() => listed && openAll(listed, openPuzzles)));
   byId("game-filter").addEventListener("change", () => {

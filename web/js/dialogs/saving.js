@@ -9,7 +9,7 @@ import { byId, dialog, field, html, onClick, setText } from "../dom.js";
 import { exchange } from "../engine.js";
 import { toFile, triedCount } from "../file-record.js";
 import { tell } from "../messages.js";
-import { entries, load } from "../storage.js";
+import { entries, isKept, load } from "../storage.js";
 import { rename } from "../studies.js";
 import { act, datedName, position, study } from "../study.js";
 import { descendants, setRootValue } from "../tree.js";
@@ -48,7 +48,7 @@ export async function exportAll() {
   flush();
   const files = [];
   const failures = [];
-  for (const { id, name } of (await entries()).filter(({ deleted }) => deleted === undefined)) {
+  for (const { id, name } of (await entries()).filter(isKept)) {
     try {
       const { tree } = await load(id);
       setRootValue(tree, "GN", name);

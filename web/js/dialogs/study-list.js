@@ -3,7 +3,7 @@
 import { flush } from "../autosave.js";
 import { button, byId, dialog, fill, html, onClick, setText } from "../dom.js";
 import { tell } from "../messages.js";
-import { entries, purge } from "../storage.js";
+import { entries, isKept, purge } from "../storage.js";
 import { DELETED_DAYS, discard, rename, restore, resume } from "../studies.js";
 import { act, MAX_NAME, study } from "../study.js";
 import { count, ruleTitle } from "../words.js";
@@ -77,7 +77,7 @@ function deletedRow(entry) {
 export async function listStudies() {
   flush();
   const all = await entries();
-  const kept = all.filter(({ deleted }) => deleted === undefined);
+  const kept = all.filter(isKept);
   const deleted = all.filter((entry) => !kept.includes(entry));
   byId("studies-section").hidden = !all.length;
   byId("export-all").hidden = !kept.length;

@@ -201,6 +201,10 @@ async function analyse() {
   await openStudy(newStudy(recordWith(attempt, [...moves, ...line]), moves.length, `Puzzle ${at + 1}`));
 }
 
+function awaitsMove() {
+  return attempt !== null && attempt.state !== "solved" && attempt.state !== "checking";
+}
+
 /** @type {Mode} */
 export const puzzling = {
   async refresh() {
@@ -215,8 +219,7 @@ export const puzzling = {
   },
 
   choose(point) {
-    const isOpen = attempt && attempt.state !== "solved" && attempt.state !== "checking";
-    if (isOpen && !attempt?.position.stones.some((stone) => stone.point === point)) ask(point, judge);
+    if (awaitsMove() && !attempt?.position.stones.some((stone) => stone.point === point)) ask(point, judge);
   },
 
   position: () => attempt?.position,
@@ -233,7 +236,7 @@ export const puzzling = {
     };
   },
 
-  nextStone: () => (attempt && attempt.state !== "solved" && attempt.state !== "checking" ? attempt.solver : null),
+  nextStone: () => (attempt && awaitsMove() ? attempt.solver : null),
   status: () => (attempt?.state === "solved" ? "Solved" : attempt ? `${capital(attempt.solver)} to move` : undefined),
   hidesRatings: () => true,
 };
