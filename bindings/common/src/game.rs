@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{Error, Result, to_json};
 use fivefold_report::{diagram, json};
-use fivefold_rules::{Color, Game, Move, Outcome, parse_moves, split_moves};
+use fivefold_rules::{Color, Game, GameError, Move, Outcome, Point, parse_moves, split_moves};
 
 /// The game after `moves`, which may end in a foul.
 pub fn from_moves(rule: &str, size: &str, moves: &str) -> Result<Game> {
@@ -45,6 +45,11 @@ pub fn play(game: &mut Game, name: &str, allows_foul: bool) -> Result<()> {
         return Err(Error::Forbidden(point, foul));
     }
     Ok(())
+}
+
+pub fn point_on_board(game: &Game, name: &str) -> Result<Point> {
+    let (point, size) = (name.parse()?, game.size());
+    if size.contains(point) { Ok(point) } else { Err(GameError::OffBoard(point, size).into()) }
 }
 
 pub fn history(game: &Game) -> Vec<String> {

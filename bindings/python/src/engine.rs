@@ -100,10 +100,8 @@ impl Engine {
         let mut policies = vec![0.0; games.len() * size.area()];
         let mut win_rates = Vec::new();
         let engine = &mut *self.lock()?;
-        let outputs = (&mut policies, &mut win_rates);
-        let (games, count) = (&games, games.len());
-        worker::run(py, move |observer| {
-            let (policies, win_rates) = outputs;
+        let count = games.len();
+        worker::run(py, |observer| {
             let planes = policies.chunks_mut(size.area()).take_while(|_| !observer.should_stop());
             for (at, (game, plane)) in games.iter().zip(planes).enumerate() {
                 if game.size() != size {

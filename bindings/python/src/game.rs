@@ -11,7 +11,7 @@ use crate::arrays;
 use crate::errors::exception;
 use fivefold_bindings::{game as shared, whole};
 use fivefold_report::{json, svg};
-use fivefold_rules::{self as rules, Color, GameError, Point, Size, Symmetry, format_moves};
+use fivefold_rules::{self as rules, Color, Point, Size, Symmetry, format_moves};
 
 const PICKLE_VERSION: u32 = 1;
 /// The version, the rule, the size, each side's stones and the mover at the start, the moves, and whether it is over.
@@ -215,8 +215,7 @@ impl Game {
 
 impl Game {
     fn on_board(&self, name: &str) -> PyResult<Point> {
-        let (point, size) = (name.parse().map_err(exception)?, self.0.size());
-        if size.contains(point) { Ok(point) } else { Err(exception(GameError::OffBoard(point, size))) }
+        shared::point_on_board(&self.0, name).map_err(exception)
     }
 
     fn seen_as(&self, symmetry: f64) -> PyResult<Cow<'_, rules::Game>> {

@@ -9,7 +9,7 @@ use fivefold_bindings::{Effort, Settings, game, search};
 use fivefold_core::eval::nnue::embedded;
 use fivefold_engine::Engine;
 use fivefold_report::{json, svg};
-use fivefold_rules::{Game, GameError};
+use fivefold_rules::Game;
 
 type Result<T> = std::result::Result<T, JsError>;
 
@@ -50,10 +50,7 @@ impl RawGame {
     }
 
     pub fn stone(&self, name: &str) -> Result<Option<String>> {
-        let (point, size) = (name.parse()?, self.0.size());
-        if !size.contains(point) {
-            return Err(GameError::OffBoard(point, size).into());
-        }
+        let point = game::point_on_board(&self.0, name)?;
         Ok(self.0.stone(point).map(|color| json::color_name(color).to_owned()))
     }
 

@@ -81,7 +81,7 @@ enum Path {
 
 fn follow(collected: CollectedGame, book: &Book, usual_rule: Rule) -> Path {
     let line = collected.line();
-    let stones = line.turns[..line.set_up].iter().filter_map(|turn| Some((turn.point()?, turn.color())));
+    let stones = line.set_up_stones();
     let mover = line.moves().first().map_or(Color::Black, |turn| turn.color());
     let Ok(mut game) = Game::from_stones(collected.rule().unwrap_or(usual_rule), line.size, stones, mover)
     else {

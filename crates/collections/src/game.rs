@@ -88,7 +88,7 @@ impl<'a> CollectedGame<'a> {
     /// If a text is past a record's limits.
     pub fn record(self) -> Result<Record, RecordError> {
         let line = self.line();
-        let stones = line.turns[..line.set_up].iter().filter_map(|turn| Some((turn.point()?, turn.color())));
+        let stones = line.set_up_stones();
         let first_mover = line.moves().first().map_or(line.to_move, |turn| turn.color());
         let stated_mover = (line.set_up > 0 || first_mover == Color::White).then_some(first_mover);
         let mut record = Record::composed(self.rule(), self.size(), stones, stated_mover)?;

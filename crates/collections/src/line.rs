@@ -55,6 +55,10 @@ impl<'a> Line<'a> {
         &self.turns[self.set_up..]
     }
 
+    pub fn set_up_stones(self) -> impl Iterator<Item = (Point, Color)> {
+        self.turns[..self.set_up].iter().filter_map(|turn| Some((turn.point()?, turn.color())))
+    }
+
     /// The same turns for every orientation of the game.
     pub fn canonical(self) -> Vec<Turn> {
         let turned =

@@ -1,5 +1,6 @@
 //! The first moves of a game that were not the free choice of whoever ended up with their colour.
 
+use super::info::RENJU_OPENINGS;
 use super::property::{MOVE_TIME, OFFERS, SWAPS};
 use super::{Node, Record};
 use fivefold_rules::Rule;
@@ -25,9 +26,7 @@ impl Record {
         let names_more_than_the_rule = || {
             self.rule_name().is_some_and(|name| {
                 let name = name.to_lowercase();
-                ["tarannikov", "sakata", "jonsson", "jönsson", "taraguchi", "soos", "yamaguchi"]
-                    .iter()
-                    .any(|opening| name.contains(opening))
+                RENJU_OPENINGS.iter().any(|opening| name.contains(opening))
             })
         };
         match self.opening_rule() {

@@ -89,11 +89,13 @@ impl GameResult {
     }
 }
 
+/// Renju's opening rules, but for RIF, whose three letters occur in other words.
+pub(super) const RENJU_OPENINGS: [&str; 7] =
+    ["yamaguchi", "soos", "taraguchi", "tarannikov", "sakata", "jonsson", "jönsson"];
+
 /// Reads a rule's name, Gomocup's number for it, the name of an opening rule, or both names.
 /// A bare "Gomoku" does not tell whether six in a row wins, so it states no rule.
 pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
-    const RENJU_OPENINGS: [&str; 8] =
-        ["rif", "yamaguchi", "soos", "taraguchi", "tarannikov", "sakata", "jonsson", "jönsson"];
     const KATAGOMO_RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
 
     if let Some(rule) = text.trim().parse().ok().and_then(Rule::from_code) {
@@ -119,6 +121,7 @@ pub(super) fn parse_rule(text: &str) -> Result<Option<Rule>> {
     } else if name.is_empty() {
         Ok(None)
     } else if ["renju", "连珠", "連珠"].iter().any(|word| name.contains(word)) && !name.contains("ninuki")
+        || name.starts_with("rif")
         || RENJU_OPENINGS.iter().any(|opening| name.starts_with(opening))
     {
         Ok(Some(Rule::Renju))
@@ -142,5 +145,15 @@ pub(super) fn rule_in_title(title: &str) -> Option<Rule> {
             .rsplit_once(" : ")
             .filter(|(_, name)| !name.trim().contains(' '))
             .and_then(|(_, name)| named(name)),
+    }
+}
+
+#[test]
+fn the_quick_way_through_a_result_agrees_with_the_usual_one() {
+    for winner in ["B+", "W+"] {
+        for text in ["", "R", "T", "F", "1"].map(|how| format!("{winner}{how}")) {
+            let usual = GameResult::parse(&text.to_lowercase());
+            assert!(usual.is_some() && GameResult::parse(&text) == usual, "{text}");
+        }
     }
 }

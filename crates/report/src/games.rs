@@ -4,10 +4,9 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::json::color_name;
+use super::json::{color_name, result_name};
 use super::plain;
 use fivefold_collections::{CollectedGame, Departure, Departures, Exploration, Reached, Results};
-use fivefold_records::GameResult;
 use fivefold_rules::{Color, Game, Size};
 
 /// By each game's index: the number that `--game` takes for it.
@@ -37,10 +36,7 @@ impl Heading {
             white: game.player(Color::White).to_owned(),
             event: game.event().to_owned(),
             date: game.date_text().to_owned(),
-            result: game.result().map(|result| match result {
-                GameResult::Win(color) => color_name(color),
-                GameResult::Draw => "draw",
-            }),
+            result: game.result().map(result_name),
             rule: game.rule().map(|rule| rule.to_string()),
             size: game.size().to_string(),
             opening: game.opening().map(|name| name.to_string()),
@@ -151,12 +147,11 @@ impl Found {
         }
         text += if self.list.is_empty() { "\n" } else { "\n\n" };
         let width = self.list.iter().map(|game| game.heading.number.to_string().len()).max().unwrap_or(0);
+        let next_width = if self.list.iter().any(|game| game.next.is_some()) { 5 } else { 0 };
         for FoundGame { heading, next, .. } in &self.list {
-            let next = next.as_ref().map(|next| format!("{next:<4} ")).unwrap_or_default();
-            let next =
-                if self.list.iter().any(|game| game.next.is_some()) { format!("{next:<5}") } else { next };
-            let _ =
-                writeln!(text, "game {:>width$}  {next}{}", heading.number, plain::line(&heading.title()));
+            let next = next.as_deref().unwrap_or_default();
+            let title = plain::line(&heading.title());
+            let _ = writeln!(text, "game {:>width$}  {next:<next_width$}{title}", heading.number);
         }
         if (1..games).contains(&self.list.len()) {
             let _ = writeln!(text, "and {} more; --limit lists them", games - self.list.len());

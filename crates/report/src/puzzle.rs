@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::games::{Heading, move_string};
-use super::json::color_name;
+use super::json::{color_name, point_names};
 use super::plain;
 use fivefold_collections::{Answer, Puzzle};
 use fivefold_records::proof::DefenceProof;
-use fivefold_rules::{Game, Point};
+use fivefold_rules::Game;
 
 #[derive(Serialize)]
 pub struct Json {
@@ -28,14 +28,13 @@ pub struct Json {
 
 impl Json {
     pub fn new(puzzle: &Puzzle, answer: &Answer, game: Heading) -> Self {
-        let names = |points: &[Point]| points.iter().map(Point::to_string).collect();
         Self {
             task: answer.task.name(),
             kind: answer.kind.to_string(),
             length: answer.length,
             to_move: color_name(puzzle.position.to_move()),
-            moves: names(&answer.moves),
-            undecided: names(&answer.undecided),
+            moves: point_names(&answer.moves),
+            undecided: point_names(&answer.undecided),
             played: puzzle.played.map(|played| played.to_string()),
             missed: puzzle.is_missed(),
             position: move_string(&puzzle.position),

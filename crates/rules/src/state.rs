@@ -158,6 +158,12 @@ impl Game {
         self.outcome.is_none() && self.board.is_empty(point) && self.foul(point).is_none()
     }
 
+    /// The same stones with no moves behind them, and `to_move` next.
+    #[must_use]
+    pub fn without_history(&self, to_move: Color) -> Self {
+        Self::from_board(self.rule, self.board.clone(), to_move)
+    }
+
     /// The foul that the side to move would commit on `point`.
     pub fn foul(&self, point: Point) -> Option<Foul> {
         (self.rule.has_fouls(self.to_move) && self.board.is_empty(point)).then(|| self.board.foul(point))?

@@ -9,7 +9,7 @@ use super::files::opened;
 use super::message::{Request, Text};
 use super::position::game_of;
 use fivefold_collections::{Filter, Results};
-use fivefold_records::GameResult;
+use fivefold_report::json::result_name;
 use fivefold_rules::{Color, Rule, Symmetry};
 
 /// As the form has it, where an empty field asks for nothing.
@@ -71,10 +71,7 @@ pub fn explore(request: Request, shelf: &Shelf) -> Result<Value> {
             "event": game.event(),
             "date": game.date_text(),
             "source": game.source(),
-            "result": game.result().map(|result| match result {
-                GameResult::Win(color) => json!(Text(color)),
-                GameResult::Draw => json!("draw"),
-            }),
+            "result": game.result().map(result_name),
         })
     });
     Ok(json!({

@@ -12,6 +12,7 @@ use super::message::{self, Request, Text};
 use super::position::{FOULS, shortened, title};
 use fivefold_collections::Puzzle;
 use fivefold_records::{Format, Node, Reader, Record, RecordError};
+use fivefold_report::games::count;
 use fivefold_rules::{Rule, Size, Symmetry, format_moves};
 
 const MAX_LISTED_GAMES: usize = 200;
@@ -119,7 +120,7 @@ fn summary(record: &Record) -> String {
         record.root().other_properties().find(|property| property.0 == "GN").map(|name| shortened(name.1));
     let parts: Vec<_> = name.into_iter().chain([title(record)]).filter(|part| !part.is_empty()).collect();
     let title = if parts.is_empty() { start() } else { parts.join(", ") };
-    format!("{title} ({} move{})", moves.len(), if moves.len() == 1 { "" } else { "s" })
+    format!("{title} ({})", count(moves.len(), "move"))
 }
 
 #[derive(Serialize)]

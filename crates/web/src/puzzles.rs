@@ -51,7 +51,7 @@ pub fn open(request: Request, shelf: &Shelf) -> Result<Value> {
     let Puzzle { position, answer, played, .. } = &puzzle;
     let mut sgf = Vec::new();
     puzzle.to_record(None)?.write(Format::Sgf, &mut sgf)?;
-    let start = Game::from_board(position.rule(), position.board().clone(), position.to_move());
+    let start = position.without_history(position.to_move());
     Ok(json!({
         "record": FlatRecord::new(&Record::from(&start))?,
         "title": puzzle.title(),

@@ -23,9 +23,7 @@ impl Puzzle {
         let mut record = match self.answer.as_ref().map(|answer| &answer.task) {
             Some(Task::Win(proof)) => proof.to_sgf(position).parse()?,
             Some(Task::Defence(proof)) => proof.to_sgf(position).parse()?,
-            None => {
-                Record::from(&Game::from_board(position.rule(), position.board().clone(), position.to_move()))
-            }
+            None => Record::from(&position.without_history(position.to_move())),
         };
         let mut properties = vec![("GN", self.title())];
         properties.extend(self.played.map(|played| (PLAYED, played.to_string())));

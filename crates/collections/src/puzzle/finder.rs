@@ -289,7 +289,7 @@ fn is_repeated_by(earlier: &Puzzle, later: &Puzzle) -> bool {
 }
 
 fn passed(position: &Game) -> Game {
-    Game::from_board(position.rule(), position.board().clone(), !position.to_move())
+    position.without_history(!position.to_move())
 }
 
 pub(super) fn five_point(position: &Game, color: Color) -> Option<Point> {

@@ -133,7 +133,7 @@ impl Engine {
         let started = Instant::now();
         let attacker = !game.to_move();
         let own = task.solve(self, game)?;
-        let threat = task.solve(self, &Game::from_board(game.rule(), game.board().clone(), attacker))?;
+        let threat = task.solve(self, &game.without_history(attacker))?;
         let has_candidates = threat.verdict == Verdict::Win && own.verdict != Verdict::Loss;
         let mut findings = if has_candidates { by_the_rules(game, attacker) } else { Vec::new() };
         // Most moves lose quickly, and alike, so they first share one search.

@@ -34,7 +34,7 @@ impl DefenceProof {
             game.board().empty_points().filter(|&point| point != self.defence && game.is_legal(point));
         let mut defences = 0;
         for turn in others.map(Move::Place).chain([Move::Pass]) {
-            let mut after = Game::from_board(game.rule(), game.board().clone(), game.to_move());
+            let mut after = game.without_history(game.to_move());
             after.play_move(turn).expect("it is legal");
             let proof = turn.point().map_or(&self.threat, |point| self.against(point));
             let checked = verify_within(&after, proof, DEFAULT_BYTES, &|_| false);

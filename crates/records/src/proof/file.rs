@@ -48,7 +48,7 @@ pub fn write_defence(game: &Game, proof: &DefenceProof) -> String {
 }
 
 fn root_node(game: &Game) -> String {
-    sgf::root_node(&Record::from(&Game::from_board(game.rule(), game.board().clone(), game.to_move())))
+    sgf::root_node(&Record::from(&game.without_history(game.to_move())))
 }
 
 fn pairs_property(proof: &Proof) -> String {
