@@ -17,6 +17,8 @@ pub fn may_be_zugzwang(rule: Rule, empty_points: usize) -> bool {
 
 impl<R: RuleKind> Searcher<'_, R> {
     /// The score of passing, at a node where every move loses and nothing threatens. Less than any if that is no try.
+    // Inlined, its evaluator would add 20 kB to the stack for every ply.
+    #[inline(never)]
     pub(super) fn try_pass(&mut self, node: &Node) -> i32 {
         if !self.allows_passes || !may_be_zugzwang(self.rule, self.position.empty_count()) {
             return -INFINITY;

@@ -162,6 +162,27 @@ fn scores_are_read_as_they_are_written() {
     assert!(["", "M", "+M", "+M+3", "-M-3", "3.5", "é"].iter().all(|bad| bad.parse::<Score>().is_err()));
 }
 
+/// Windows and WebAssembly give a megabyte.
+#[test]
+fn a_long_line_fits_half_a_megabyte_of_stack() {
+    let search = || {
+        let mut engine = Engine::new();
+        // One move at each node, and no cuts.
+        for name in
+            ["move_count_base", "move_count_per_ply", "move_count_per_square", "cost_spread", "cost_pv"]
+        {
+            assert!(engine.set_parameter(name, i32::MIN));
+        }
+        for name in ["iteration_depth", "razor_per_ply", "futility_per_ply", "cost_downside", "cost_upside"] {
+            assert!(engine.set_parameter(name, i32::MAX));
+        }
+        let game = composed(Rule::Caro, "h8", "i9", Color::Black);
+        engine.think(&game, &Limits::new().nodes(100_000)).unwrap().selective_depth
+    };
+    let deepest = std::thread::Builder::new().stack_size(512 << 10).spawn(search).unwrap().join().unwrap();
+    assert!(deepest >= 40, "{deepest}");
+}
+
 #[test]
 fn parameters_start_in_range_and_any_extreme_is_safe() {
     let rng = &mut Rng::with_seed(6);
