@@ -5,5 +5,5 @@ use crate::common::{assert_matches, tool};
 #[test]
 fn the_signature_is_pinned() {
     let output = tool(&["bench"]);
-    assert_matches("nodes 988258\nnodes/s …\nsignature 7f4f7001\n", &output);
+    assert_matches("nodes 900522\nnodes/s …\nsignature 04928ad9\n", &output);
 }

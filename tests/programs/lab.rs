@@ -193,3 +193,20 @@ fn tuning_moves_the_parameters_and_repeats() {
     assert_eq!(tuned, tune("1"));
     assert_ne!(tuned, tune("2"));
 }
+
+#[test]
+fn tuning_takes_chosen_parameters_and_keeps_its_games() {
+    let folder = TempDir::new().unwrap();
+    let file = path(&folder, "tuning.games");
+    let arguments =
+        ["tune", "--pairs 3 --nodes 100 --size 12 --parameters lmr_cut,aspiration --record", &file];
+    let tuned = tool(&arguments);
+    let names: Vec<_> = tuned.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, ["aspiration", "lmr_cut"]);
+    assert_eq!(tool(&["export", &file]).lines().count(), 6);
+
+    assert_refused(&arguments, "tuning.games: the file exists");
+    let mistyped = run(TOOL, &["tune", "--parameters", "lmr_cup"], b"");
+    assert_eq!(mistyped.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&mistyped.stderr).contains("lmr_cup"));
+}

@@ -23,7 +23,7 @@ const POSITIONS: [(Rule, usize, &str); 12] = [
     (Rule::Caro6, 15, "g11d11"),
 ];
 /// That of the pinned signature.
-pub const DEPTH: u32 = 14;
+pub const DEPTH: u32 = 12;
 
 /// Over all the searches.
 pub struct Totals {

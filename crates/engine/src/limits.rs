@@ -83,7 +83,7 @@ impl Limits {
         self.is_for_play
     }
 
-    /// Search no deeper than `plies`.
+    /// Search to a nominal depth of `plies`. Narrow and sharp lines are followed further, and unlikely ones less far.
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(plies.clamp(1, MAX_DEPTH)), ..self }
     }
@@ -91,6 +91,10 @@ impl Limits {
     /// Enter no more than `count` positions.
     pub fn nodes(self, count: u64) -> Self {
         Self { nodes: Some(count.max(1)), ..self }
+    }
+
+    pub(super) fn node_limit(&self) -> Option<u64> {
+        self.nodes
     }
 
     /// Keep what earlier searches learned, even under a node or depth limit.

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
+use super::games::Turn;
 use super::player::{Finished, Plan, play_out};
 use super::starts::Start;
 use fivefold_core::eval::win_rate;
+use fivefold_core::search::Score;
 use fivefold_engine::{Engine, Limits};
-use fivefold_rules::Color;
+use fivefold_rules::{Color, Game};
 
 /// The leader's win rates, from 50% to 100%, are reported in this many bands.
 const BANDS: usize = 5;
@@ -28,18 +30,21 @@ pub struct Band {
 
 pub fn forecasts(plan: &Plan, new_engine: impl Fn() -> Engine + Sync) -> Result<Vec<Forecast>> {
     let limits = &Limits::new().nodes(plan.nodes);
-    let play = |engines: &mut _, start, _, _: &mut _| play_out(engines, Color::Black, start, limits);
-    let mut forecasts = Vec::new();
-    for Finished { winner, estimates } in
-        plan.play_each(|| [new_engine(), new_engine()], Start::draw, play)?
-    {
-        forecasts.extend(estimates.into_iter().map(|(mover, value)| {
-            let leader = if value >= 0 { mover } else { !mover };
-            let points = winner.map_or(0.5, |winner| f32::from(winner == leader));
-            Forecast { lead: value.abs(), points }
-        }));
-    }
-    Ok(forecasts)
+    let play = |engines: &mut _, start: Game, _, _: &mut _| {
+        let first_mover = start.to_move();
+        Ok(forecasts_in(&play_out(engines, Color::Black, start, limits)?, first_mover))
+    };
+    Ok(plan.play_each(|| [new_engine(), new_engine()], Start::draw, play)?.concat())
+}
+
+fn forecasts_in(game: &Finished, first_mover: Color) -> Vec<Forecast> {
+    let forecast = |(turn, mover): (&Turn, Color)| {
+        let Score::Estimate(value) = turn.score else { return None };
+        let leader = if value >= 0 { mover } else { !mover };
+        let points = game.winner.map_or(0.5, |winner| f32::from(winner == leader));
+        Some(Forecast { lead: value.abs(), points })
+    };
+    game.turns.iter().zip([first_mover, !first_mover].into_iter().cycle()).filter_map(forecast).collect()
 }
 
 /// The percentage of each estimate that makes the results likeliest.

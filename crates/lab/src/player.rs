@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use fastrand::Rng;
 
+use crate::games::Turn;
 use crate::starts::Start;
 use fivefold_arena::workers;
 use fivefold_core::eval::{self, PRIOR_UNIT, RatedMove};
-use fivefold_core::search::Score;
 use fivefold_engine::{Analysis, Engine, Limits};
 use fivefold_rules::{Color, Game, Outcome, Point, Rule, Size};
 
@@ -71,20 +71,25 @@ pub fn draw(priors: &[RatedMove], temperature: f32, rng: &mut Rng) -> Option<Poi
     drawn.map(|(_, cell)| cell.point())
 }
 
-/// The first engine's half points from `opening`, as Black and then as White.
-pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, limits: &Limits) -> Result<[usize; 2]> {
-    let mut half_points = [0; 2];
-    for color in Color::BOTH {
-        let winner = play_out(engines, color, opening.clone(), limits)?.winner;
-        half_points[color.index()] = winner.map_or(1, |winner| 2 * usize::from(winner == color));
+/// Two games from one opening: the first engine as Black, and then as White.
+pub struct Pair(pub [Finished; 2]);
+
+impl Pair {
+    /// The first engine's.
+    pub fn half_points(&self) -> [usize; 2] {
+        Color::BOTH
+            .map(|color| self.0[color.index()].winner.map_or(1, |winner| 2 * usize::from(winner == color)))
     }
-    Ok(half_points)
+}
+
+pub fn play_pair(engines: &mut [Engine; 2], opening: &Game, limits: &Limits) -> Result<Pair> {
+    let [as_black, as_white] = Color::BOTH.map(|color| play_out(engines, color, opening.clone(), limits));
+    Ok(Pair([as_black?, as_white?]))
 }
 
 pub struct Finished {
     pub winner: Option<Color>,
-    /// The mover and its score, for each search that proved nothing.
-    pub estimates: Vec<(Color, i32)>,
+    pub turns: Vec<Turn>,
 }
 
 /// The rest of `game`, with the first engine playing `first`. A proven win ends it.
@@ -95,16 +100,16 @@ pub fn play_out(
     limits: &Limits,
 ) -> Result<Finished> {
     engines.iter_mut().for_each(Engine::clear);
-    let mut estimates = Vec::new();
+    let mut turns = Vec::new();
     while game.outcome().is_none() && game.moves().len() < DRAW_AT {
         let mover = game.to_move();
-        let found = engines[usize::from(mover != first)].think_for_training(&game, limits)?;
-        match found.score {
-            Score::Win(_) => return Ok(Finished { winner: Some(mover), estimates }),
-            Score::Estimate(value) => estimates.push((mover, value)),
-            Score::Loss(_) => {}
+        let Analysis { best, score, .. } =
+            engines[usize::from(mover != first)].think_for_training(&game, limits)?;
+        turns.push(Turn { best, played: best, score });
+        if score.is_win() {
+            return Ok(Finished { winner: Some(mover), turns });
         }
-        game.play(found.best)?;
+        game.play(best)?;
     }
-    Ok(Finished { winner: game.outcome().and_then(Outcome::winner), estimates })
+    Ok(Finished { winner: game.outcome().and_then(Outcome::winner), turns })
 }

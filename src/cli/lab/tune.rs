@@ -1,11 +1,14 @@
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
 
 use crate::options::count;
-use fivefold_core::search::Params;
+use fivefold_core::search::{Params, Tunable};
 use fivefold_engine::Limits;
+use fivefold_files::{Kind, Outputs};
 use fivefold_lab::tune;
 
 #[derive(clap::Args)]
@@ -19,6 +22,12 @@ pub struct Args {
     /// Limit each move by time instead, which weighs the cost of a node but does not repeat exactly
     #[arg(long, value_name = "MS", conflicts_with = "nodes")]
     turn_ms: Option<u64>,
+    /// Tune only these, separated by commas; fewer settle in fewer games [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', hide_possible_values = true, value_parser = names())]
+    parameters: Vec<String>,
+    /// Keep the games in this new file, for `train`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     play: super::PlayOptions,
 }
@@ -29,12 +38,26 @@ impl Args {
             Some(ms) => Limits::new().move_time(Duration::from_millis(ms)),
             None => Limits::new().nodes(self.nodes).reuse_table(),
         };
+        if let Some(path) = &self.record {
+            // Games may have taken days.
+            ensure!(!path.exists(), "{}: the file exists", path.display());
+        }
+        let mut outputs = Outputs::new(None::<&PathBuf>);
+        let record = self.record.as_ref().map(|path| outputs.check(path, Kind::SelfPlay)).transpose()?;
+        let is_wanted = |each: &&Tunable| {
+            self.parameters.is_empty() || self.parameters.iter().any(|name| name == each.name)
+        };
+        let tunables: Vec<_> = Params::TUNABLES.iter().filter(is_wanted).collect();
         let plan = self.play.plan(self.pairs, self.nodes);
-        for (tunable, value) in
-            Params::TUNABLES.iter().zip(tune::run(&plan, &limits, self.play.engine.factory()?)?)
-        {
+        let tuned = tune::run(&plan, &tunables, &limits, self.play.engine.factory()?)?;
+        record.map(|file| file.write(&tuned.games)).transpose()?;
+        for (tunable, value) in tunables.iter().zip(tuned.values) {
             writeln!(out, "{} {value}", tunable.name)?;
         }
         Ok(())
     }
+}
+
+fn names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Params::TUNABLES.iter().map(|tunable| tunable.name))
 }

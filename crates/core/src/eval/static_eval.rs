@@ -40,6 +40,11 @@ impl Uncertainty {
         Self::DISTANCES[usize::from(self.0) % Self::DISTANCES.len()]
     }
 
+    /// Each step is a factor of the square root of two.
+    pub fn steps_above_typical(self) -> i32 {
+        i32::from(self.0) - Self::TYPICAL
+    }
+
     pub fn to_bits(self) -> u64 {
         self.0.into()
     }

@@ -20,7 +20,7 @@ pub struct Budget {
     /// The search is abandoned at this time.
     pub maximum: Option<Duration>,
     pub nodes: u64,
-    /// In plies.
+    /// In iterations.
     pub depth: u32,
     /// Only a proof is wanted: look for no quicker one.
     pub until_proven: bool,

@@ -9,10 +9,9 @@ use fivefold_rules::Rule;
 
 pub fn reported_percent(rule: Rule) -> i32 {
     match rule {
-        Rule::Freestyle => 100,
-        Rule::Standard => 87,
-        Rule::Renju => 104,
-        Rule::Caro6 | Rule::Caro => 69,
+        Rule::Freestyle => 78,
+        Rule::Standard => 77,
+        Rule::Renju | Rule::Caro6 | Rule::Caro => 81,
     }
 }
 

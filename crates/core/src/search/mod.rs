@@ -9,6 +9,7 @@ mod calibration;
 mod claims;
 mod hash_slots;
 mod history;
+mod move_cost;
 mod move_loop;
 mod node;
 mod params;
@@ -31,7 +32,7 @@ mod zugzwang;
 pub use budget::{Budget, typical_nodes};
 pub use calibration::reported_percent;
 pub use history::History;
-pub use params::{Params, Tuning};
+pub use params::{Params, Tunable, Tuning};
 pub use result::{SearchResult, Variation};
 pub use root_move::Query;
 pub use score::Score;
@@ -43,7 +44,7 @@ pub use zugzwang::may_be_zugzwang;
 /// Depths are counted in fractions of a ply.
 type Depth = i32;
 const PLY: Depth = 32;
-/// The deepest iteration, in plies.
+/// The most iterations.
 pub const MAX_DEPTH: u32 = 100;
 /// No line is followed further than this.
 const MAX_PLY: usize = 160;

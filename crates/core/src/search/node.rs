@@ -10,7 +10,7 @@ use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::{Depth, MAX_PLY, PLY};
 use crate::eval::StaticEval;
-use crate::threat::{Cell, Defences, RuleKind, Threat};
+use crate::threat::{Cell, CellSet, Defences, RuleKind, Threat};
 
 impl<R: RuleKind> Searcher<'_, R> {
     /// The score for the side to move; a bound if it lies outside the window.
@@ -34,10 +34,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         } else if depth <= 0 {
             self.quiescence(alpha, beta)
         } else {
-            let table_move = Cell::NONE;
-            let excluded = Cell::NONE;
-            let node =
-                Node { alpha, beta, depth, kind, improving: false, threatened: false, table_move, excluded };
+            let node = Node::new(alpha, beta, depth, kind);
             if self.shared.claims.is_some() { self.shared_interior(node) } else { self.interior(node) }
         }
     }
@@ -64,9 +61,13 @@ impl<R: RuleKind> Searcher<'_, R> {
         node.improving = self.is_improving(ply, eval.value);
         node.threatened = defences.is_some();
         node.table_move = entry.map_or(Cell::NONE, |entry| entry.best);
-        if let Some(score) = self.prune_node(&node, eval, entry) {
+        let guess = entry.map_or(eval.value, |entry| entry.guess());
+        if let Some(score) = self.prune_node(&node, (eval, guess), entry) {
             return score;
         }
+        let cells = self.cells_to_try(defences.as_ref());
+        node.spread = self.shortlist(&cells, node.threatened).spread();
+        node.cost = node.common_cost(params, eval, guess, defences.as_ref());
         let asked_depth = node.depth;
         if node.table_move == Cell::NONE && node.depth >= 3 * PLY {
             node.depth -= params.no_table_move_reduction.min(node.depth - PLY);
@@ -91,23 +92,31 @@ impl<R: RuleKind> Searcher<'_, R> {
         score
     }
 
+    fn cells_to_try(&mut self, defences: Option<&Defences>) -> CellSet {
+        defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells)
+    }
+
     fn is_improving(&self, ply: usize, eval: i32) -> bool {
         ply < 2 || eval > self.plies[ply - 2].eval
     }
 
     /// Cuts a node whose evaluation lies far outside the window.
-    fn prune_node(&mut self, node: &Node, eval: StaticEval, entry: Option<Entry>) -> Option<i32> {
+    fn prune_node(
+        &mut self,
+        node: &Node,
+        (eval, guess): (StaticEval, i32),
+        entry: Option<Entry>,
+    ) -> Option<i32> {
         if node.kind == NodeKind::Pv || is_proven(node.beta) {
             return None;
         }
-        let guess = entry.map_or(eval.value, |entry| entry.guess());
         let margin =
             futility_margin(self.shared.params, eval, node.depth, node.improving, self.position.is_pressed());
         if guess - margin >= node.beta {
             if entry.is_none() {
                 self.store(eval.value, eval, 0, Bound::None, Cell::NONE);
             }
-            return Some(i32::midpoint(guess, node.beta));
+            return Some(guess);
         }
         (guess + node.razor_margin(self.shared.params, eval) <= node.alpha).then(|| {
             match self.search_fours(eval, entry) {
@@ -160,8 +169,7 @@ impl<R: RuleKind> Searcher<'_, R> {
     ) -> (i32, Cell) {
         let ply = self.ply();
         let params = self.shared.params;
-        let cells = defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells);
-        let mut move_loop = MoveLoop::new(cells, &node, params);
+        let mut move_loop = MoveLoop::new(self.cells_to_try(defences), &node, params);
         let mut best_score = -INFINITY;
         let mut best = Cell::NONE;
         let mut tried = ArrayVec::<Cell, 16>::new();
@@ -212,9 +220,7 @@ impl<R: RuleKind> Searcher<'_, R> {
     ) -> i32 {
         let params = self.shared.params;
         let threat = self.position.threat(candidate.cell, self.position.side());
-        let is_defence = node.threatened && threat < Threat::Four;
-        let depth = node.depth - PLY
-            + extension.max(params.threat_extension * i32::from(is_defence && node.depth > PLY));
+        let depth = node.depth_after(params, (candidate, count), threat, extension);
         let Node { alpha, beta, kind, .. } = *node;
         let reduced = if count == 1 {
             depth
@@ -263,7 +269,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         let is_improving = self.is_improving(ply, entry.eval.value);
         let margin = futility_margin(self.shared.params, entry.eval, depth, is_improving, entry.is_pressed);
         let is_futile = !is_proven(beta) && entry.guess() - margin >= beta;
-        is_futile.then(|| i32::midpoint(entry.guess(), beta))
+        is_futile.then_some(entry.guess())
     }
 }
 

@@ -161,7 +161,7 @@ impl Task for Shorten<'_> {
 }
 
 impl<R: RuleKind> Searcher<'_, R> {
-    fn shortlist(&mut self, cells: &CellSet, threatened: bool) -> Shortlist {
+    pub(super) fn shortlist(&mut self, cells: &CellSet, threatened: bool) -> Shortlist {
         let cache = &self.shared.table.shortlists;
         let key = self.position.key();
         cache.probe(key).unwrap_or_else(|| {

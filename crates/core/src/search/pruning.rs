@@ -39,9 +39,29 @@ pub(super) struct Node {
     pub table_move: Cell,
     /// A move left out, to learn how good the others are.
     pub excluded: Cell,
+    /// As [`Shortlist::spread`](super::shortlists::Shortlist::spread).
+    pub spread: i32,
+    /// The depth that any move from here costs.
+    pub cost: Depth,
 }
 
 impl Node {
+    /// Before anything is known of its position.
+    pub fn new(alpha: i32, beta: i32, depth: Depth, kind: NodeKind) -> Self {
+        Self {
+            alpha,
+            beta,
+            depth,
+            kind,
+            improving: false,
+            threatened: false,
+            table_move: Cell::NONE,
+            excluded: Cell::NONE,
+            spread: 0,
+            cost: PLY,
+        }
+    }
+
     /// How far below alpha a node must be to search fours only.
     pub fn razor_margin(&self, params: &Params, eval: StaticEval) -> i32 {
         params.razor_base
@@ -56,7 +76,9 @@ impl Node {
     }
 
     pub fn gap_limit(&self, params: &Params) -> i32 {
-        params.prior_gap_base + params.prior_gap_per_ply * self.depth / PLY
+        params.prior_gap_base
+            + params.prior_gap_per_ply * self.depth / PLY
+            + params.prior_gap_pv * i32::from(self.kind == NodeKind::Pv)
     }
 
     /// The late move reduction (LMR): how much shallower the `count`th move, which makes `threat`, is first searched.
@@ -72,8 +94,9 @@ impl Node {
             Threat::None => 0,
             _ => -params.lmr_attack,
         };
-        let reduction = params.lmr_log * lateness / 256
-            + params.lmr_gap * candidate.gap / PRIOR_UNIT
+        let reduction = params.lmr_base
+            + params.lmr_log * lateness / 256
+            + (params.lmr_gap * candidate.gap + params.lmr_spread * self.spread) / PRIOR_UNIT
             + params.lmr_not_improving * i32::from(!self.improving);
         (reduction + by_kind + by_threat).max(0)
     }
@@ -87,6 +110,8 @@ pub(super) fn futility_margin(
     is_improving: bool,
     is_pressed: bool,
 ) -> i32 {
+    // A wrong cut near the root costs more, so the margin grows faster than the depth.
+    let depth = depth + params.futility_growth * depth * (depth - 3 * PLY) / (64 * PLY);
     let margin = params.futility_base
         + params.futility_per_ply * depth / PLY
         + share(eval.downside, params.downside_base + params.downside_per_ply * depth / PLY)
@@ -100,7 +125,7 @@ fn share(uncertainty: Uncertainty, sixty_fourths: i32) -> i32 {
 }
 
 /// Straight between powers of two. Integers keep the search the same on every platform.
-fn log2_sixteenths(number: i32) -> i32 {
+pub(super) fn log2_sixteenths(number: i32) -> i32 {
     let whole = number.max(1).ilog2();
     16 * whole as i32 + ((number.max(1) * 16) >> whole) - 16
 }

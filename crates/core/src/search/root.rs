@@ -10,8 +10,8 @@ use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
 use super::work_sharing::Postponed;
 use super::{Depth, PLY, Query, Score, SearchResult, Variation};
-use crate::eval::{PRIOR_UNIT, VALUE_UNIT};
-use crate::threat::{Cell, RuleKind, Threat, for_rule};
+use crate::eval::VALUE_UNIT;
+use crate::threat::{RuleKind, Threat, for_rule};
 use fivefold_rules::Game;
 
 /// Searches a game that is not over, on this thread.
@@ -37,8 +37,6 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
 const ITERATIONS_AFTER_PROOF: u32 = 8;
 /// The last move standing is played at once only above this score; below it, it may be the quickest loss.
 const HOPELESS: i32 = -3 * VALUE_UNIT;
-/// How much less likely a move may be than elsewhere in the tree before a pruning root skips it.
-const ROOT_GAP_MARGIN: i32 = PRIOR_UNIT;
 
 struct Root<'a, R> {
     searcher: Searcher<'a, R>,
@@ -144,8 +142,9 @@ impl<R: RuleKind> Root<'_, R> {
             if depth < 4 || is_proven(guess) { 2 * INFINITY } else { self.searcher.shared.params.aspiration };
         let mut alpha = (guess - width).max(-INFINITY);
         let mut beta = (guess + width).min(INFINITY);
+        let depth = PLY + (depth as Depth - 1) * self.searcher.shared.params.iteration_depth;
         loop {
-            let score = self.search_moves(first, alpha, beta, depth as Depth * PLY);
+            let score = self.search_moves(first, alpha, beta, depth);
             width = if is_proven(score) { 2 * INFINITY } else { width * 2 };
             if self.searcher.stopped || (alpha < score && score < beta) {
                 return;
@@ -160,20 +159,11 @@ impl<R: RuleKind> Root<'_, R> {
     /// One pass over the moves from `first` on. Each that raises alpha moves up to that place.
     fn search_moves(&mut self, first: usize, alpha: i32, beta: i32, depth: Depth) -> i32 {
         let mut node = Node {
-            alpha,
-            beta,
-            depth,
-            kind: NodeKind::Pv,
             improving: true,
             threatened: self.threatened,
-            table_move: Cell::NONE,
-            excluded: Cell::NONE,
+            ..Node::new(alpha, beta, depth, NodeKind::Pv)
         };
-        let gap_limit = if self.prunes {
-            node.gap_limit(self.searcher.shared.params) + ROOT_GAP_MARGIN
-        } else {
-            i32::MAX
-        };
+        let gap_limit = if self.prunes { node.gap_limit(self.searcher.shared.params) } else { i32::MAX };
         let mut best_score = -INFINITY;
         let mut postponed = Postponed::default();
         let mut unseen = (first..self.moves.len()).zip(1..).peekable();

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrayvec::ArrayVec;
 
 use super::hash_slots::HashSlots;
+use super::pruning::log2_sixteenths;
 use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::threat::{Cell, set_bits};
 
@@ -20,6 +21,20 @@ const CELL_BITS: u32 = Cell::COUNT.ilog2();
 const WIDEST_GAP: i32 = 6 * PRIOR_UNIT;
 /// The best move's gap is 0, so this gap, with no cell, ends a list that holds every move.
 const NO_OTHERS: u16 = u16::MAX << CELL_BITS;
+/// The spread from which others are counted: the best move then has about half of the policy.
+const TYPICAL_SPREAD: i32 = 3 * PRIOR_UNIT / 4;
+/// The best move's chance, in the units of [`CHANCES`].
+const BEST_CHANCE: u16 = 1 << 12;
+/// A move's chance beside the best's, by the steps of its gap. Each step multiplies by e^(-1/8).
+const CHANCES: [u16; 1 << (u16::BITS - CELL_BITS)] = {
+    let mut chances = [BEST_CHANCE; _];
+    let mut step = 1;
+    while step < chances.len() {
+        chances[step] = (chances[step - 1] as u32 * 8825 / 10_000) as u16;
+        step += 1;
+    }
+    chances
+};
 
 /// Moves in no order, each with its gap to the best. They end with [`Cell::NONE`] and the least gap of the others.
 #[derive(Clone, Copy)]
@@ -59,6 +74,17 @@ impl Shortlist {
     pub fn moves(&self) -> ArrayVec<RatedMove, LONGEST> {
         let moves = self.0[..LONGEST].iter().map(|&packed| unpacked(packed));
         moves.take_while(|rated| rated.cell() != Cell::NONE).collect()
+    }
+
+    /// How unsure the policy is, in units of a prior: the logarithm of one over the best move's share among the
+    /// listed moves, less its typical value.
+    #[inline]
+    pub fn spread(&self) -> i32 {
+        let listed = self.0[..LONGEST].iter().filter(|&&packed| unpacked(packed).cell() != Cell::NONE);
+        let total: i32 = listed.map(|&packed| i32::from(CHANCES[usize::from(packed >> CELL_BITS)])).sum();
+        let sixteenths = log2_sixteenths(total) - log2_sixteenths(BEST_CHANCE.into());
+        // Sixteenths of a binary logarithm are 23rds of a natural one.
+        sixteenths.max(0) * PRIOR_UNIT / 23 - TYPICAL_SPREAD
     }
 
     /// No other move is closer to the best than this.
@@ -144,6 +170,9 @@ mod tests {
             for rated in head {
                 prop_assert!(listed.contains(&RatedMove::new(rated.cell(), -gap(rated) / GAP_STEP * GAP_STEP)));
             }
+            let total: f64 = listed.iter().map(|rated| (f64::from(rated.prior()) / f64::from(PRIOR_UNIT)).exp()).sum();
+            let spread = total.max(1.0).ln() * f64::from(PRIOR_UNIT) - f64::from(TYPICAL_SPREAD);
+            prop_assert!((f64::from(shortlist.spread()) - spread).abs() < 8.0, "{spread}");
             prop_assert!(others.iter().all(|rated| gap(rated) >= shortlist.gap_of_others()));
             // Its limit is at most one step short of what would fit.
             let unfit = sorted.get(LONGEST).map_or(WIDEST_GAP, gap).min(WIDEST_GAP);

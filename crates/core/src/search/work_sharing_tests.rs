@@ -69,16 +69,7 @@ fn quiet_game(rule: Rule) -> Game {
 }
 
 fn quiet_node() -> Node {
-    Node {
-        alpha: 0,
-        beta: 1,
-        depth: 4 * PLY,
-        kind: NodeKind::All,
-        improving: true,
-        threatened: false,
-        table_move: Cell::NONE,
-        excluded: Cell::NONE,
-    }
+    Node { improving: true, ..Node::new(0, 1, 4 * PLY, NodeKind::All) }
 }
 
 fn assert_playable(game: &Game, found: &SearchResult) {
@@ -93,8 +84,8 @@ fn assert_playable(game: &Game, found: &SearchResult) {
 fn a_latecomer_takes_the_line_from_the_table() {
     for game in Rule::ALL.map(quiet_game) {
         let shared = Shared::new();
-        let [first, second] = [(); 2].map(|()| shared.search(&game, 9, u64::MAX, &mut || false));
-        assert!(second.depth == 9 && second.nodes < first.nodes / 2, "{first:?} {second:?}");
+        let [first, second] = [(); 2].map(|()| shared.search(&game, 12, u64::MAX, &mut || false));
+        assert!(second.depth == 12 && second.nodes < first.nodes / 2, "{first:?} {second:?}");
         assert!(second.lines[0].moves.len() >= 5, "{second:?}");
         assert_playable(&game, &second);
     }
@@ -151,8 +142,9 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
         let shared = Shared::new();
         let entry = Entry {
             best: Cell::NONE,
-            score: 7777,
-            eval: StaticEval::default(),
+            score: 2000,
+            // Higher, so that a cut by futility gives another score.
+            eval: StaticEval::typical(2500),
             depth: stored,
             bound: Bound::Lower,
             is_pressed: false,
@@ -162,7 +154,7 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
             let resources = Resources { claims: resources.claims.filter(|_| in_team), ..resources };
             let mut searcher = Searcher::<FreestyleKind>::new(&game, resources);
             let score = searcher.after(cell, |next| next.search(999, 1000, asked, NodeKind::Cut));
-            assert_eq!(score == 7777, settles, "{in_team} {stored} {asked}");
+            assert_eq!(score == 2000, settles, "{in_team} {stored} {asked}");
         });
     }
 }

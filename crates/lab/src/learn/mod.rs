@@ -28,7 +28,8 @@ pub use progress::Row;
 
 /// One game in twenty is held out, so training needs this many.
 const LEAST_GAMES: u64 = 20;
-const RATE: f32 = 0.004;
+/// A generation has far fewer labels than its start has learned from. A higher rate, or a second epoch, fits their noise.
+const RATE: f32 = 0.001;
 
 pub struct Plan {
     /// Learn only the networks that serve these; all, if there are none.
@@ -202,8 +203,8 @@ impl Run<'_> {
         let limits = &Limits::new().nodes(self.plan.gate_nodes);
         let play = |engines: &mut _, opening, _, _: &mut _| play_pair(engines, &opening, limits);
         let mut tally = Tally::default();
-        for half_points in plan.play_each(|| networks.map(engine_with), |_| Start::Balanced, play)? {
-            tally.add(half_points);
+        for pair in plan.play_each(|| networks.map(engine_with), |_| Start::Balanced, play)? {
+            tally.add(pair.half_points());
         }
         Ok(tally)
     }
