@@ -39,7 +39,7 @@ impl Prospects {
     /// The numbers of the likeliest attack, before its other traits count.
     fn of_attack(&self) -> Numbers {
         // It goes on falling where the game looks won, since a position at 99% is far easier than one at 90%.
-        Numbers { proof: (5.5 - 0.85 * self.0).exp(), disproof: (0.5 + 0.9 * self.0).exp() }
+        Numbers { proof: (5.8 - 0.65 * self.0).exp(), disproof: (0.5 + 0.9 * self.0).exp() }
     }
 
     /// Stands for all the attacks until they are rated. Most positions look too poor ever to need that.
@@ -61,10 +61,10 @@ impl Prospects {
             };
             let (by_line, cost_by_line) = match attack.best_line {
                 // A four that wins at once was found before; one that does not spends a threat, but has one answer.
-                class if class >= LineClass::Four => (0.7, 0.02),
-                class if class >= LineClass::OpenThree => (0.0, 0.12),
-                LineClass::Three => (0.65, 0.12),
-                _ => (1.1, 0.12),
+                class if class >= LineClass::Four => (0.45, 0.04),
+                class if class >= LineClass::OpenThree => (0.0, 0.14),
+                LineClass::Three => (0.65, 0.14),
+                _ => (1.1, 0.14),
             };
             let by_company = if attack.is_lone { 0.65 } else { 0.0 };
             let (by_place, cost_by_place) =
@@ -75,7 +75,7 @@ impl Prospects {
                 is_delay: false,
                 precedent: attack.precedent,
                 numbers: Numbers {
-                    proof: likeliest.proof * (by_traits + 0.4 * surprise + 0.35 * attack.doubt).exp(),
+                    proof: likeliest.proof * (by_traits + 0.55 * surprise + 0.35 * attack.doubt).exp(),
                     disproof: likeliest.disproof * (-surprise).exp().max(1e-3),
                 },
                 // Mostly above 1, so that short wins come first.
@@ -90,7 +90,7 @@ impl Prospects {
         // Weak defences and fours wait until the main one is refuted, and can then follow its proof.
         let (by_kind, cost) = if is_four { (2.5, 1.8) } else { (0.0, 0.2 * surprise) };
         let numbers = Numbers {
-            proof: (by_kind + 0.3 * surprise + 0.2 * self.0).exp(),
+            proof: (by_kind + 0.15 * surprise + 0.15 * self.0).exp(),
             disproof: (-0.4 - 0.6 * surprise).exp() * (1.0 + (-1.0 - self.0).exp()),
         };
         Edge { is_delay: is_four, cost_factor: cost.exp(), ..Edge::new(cell, numbers) }
