@@ -5,5 +5,5 @@ use crate::common::{assert_matches, tool};
 #[test]
 fn the_signature_is_pinned() {
     let output = tool(&["bench"]);
-    assert_matches("nodes 900522\nnodes/s …\nsignature 04928ad9\n", &output);
+    assert_matches("nodes 258176\nnodes/s …\nsignature a33193ac\n", &output);
 }

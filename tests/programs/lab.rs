@@ -70,7 +70,7 @@ fn playouts_repeat_and_a_network_foretells_its_own_better_than_searches() {
         tool(&["playouts", &games, "-o", output]);
     }
     assert_eq!(fs::read(&first).unwrap(), fs::read(&second).unwrap());
-    assert_refused(&["playouts", &first, "-o", &games], "the file exists");
+    assert_refused(&["playouts", &first, "-o", &games], "exists already");
     let [own, searched] = [first, games].map(|file| {
         let report = tool(&["assess", &file]);
         report.split_once("top move ").unwrap().1.split_once('%').unwrap().0.parse::<f32>().unwrap()
@@ -205,7 +205,7 @@ fn tuning_takes_chosen_parameters_and_keeps_its_games() {
     assert_eq!(names, ["aspiration", "lmr_cut"]);
     assert_eq!(tool(&["export", &file]).lines().count(), 6);
 
-    assert_refused(&arguments, "tuning.games: the file exists");
+    assert_refused(&arguments, "tuning.games exists already");
     let mistyped = run(TOOL, &["tune", "--parameters", "lmr_cup"], b"");
     assert_eq!(mistyped.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&mistyped.stderr).contains("lmr_cup"));

@@ -237,9 +237,9 @@ impl Engine {
         Ok(analysis.with_endings(game).settled(game, last_depth, self.storage.table()))
     }
 
-    /// A search as self-play wants it: it builds on the last, prunes at the root too, and gives the network's own scale.
+    /// A search as self-play wants it: it builds on the last, and gives the network's own scale.
     pub fn think_for_training(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, GameError> {
-        let query = Query { prunes_root: true, is_uncalibrated: true, ..Query::default() };
+        let query = Query { is_uncalibrated: true, ..Query::default() };
         // The table serves the next few moves too.
         self.storage.plan_for(limits.node_limit().unwrap_or(0).saturating_mul(8));
         self.examine(game, &limits.clone().reuse_table(), &query, &mut || false, None)

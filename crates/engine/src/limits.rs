@@ -35,8 +35,11 @@ const LEAST_LAG: Duration = Duration::from_millis(3);
 const ENDLESS: Duration = Duration::from_secs(2000);
 /// Longer times count as this, which keeps the arithmetic in range.
 pub(super) const LONGEST: Duration = Duration::from_secs(1 << 30);
-/// An ordinary move takes one part in this many of the clock. Most games are decided early.
-const MOVES_TO_PLAN_FOR: u32 = 14;
+/// An ordinary move takes one part in this many of the clock on an empty board, where little is at stake yet.
+const MOVES_TO_PLAN_FOR: u32 = 21;
+/// That falls by one for this many stones, down to the least. Most games are decided soon after.
+const STONES_FOR_A_MOVE_LESS: u32 = 3;
+const LEAST_MOVES_TO_PLAN_FOR: u32 = 10;
 
 impl Limits {
     /// No search goes deeper.
@@ -191,9 +194,13 @@ impl Limits {
         let per_move = self.host_lag().max(LEAST_LAG);
         let set_aside = per_move.saturating_sub(self.increment) * moves_left;
         let usable = self.less_reserve(left);
-        // Under very short clocks the full reserve would leave nothing to think with.
-        let spare = usable.saturating_sub(set_aside).max(usable / moves_left.max(4));
-        let target = spare / MOVES_TO_PLAN_FOR.min(moves_left + 1) + self.increment * 3 / 4;
+        let spare = usable.saturating_sub(set_aside);
+        let fewer = game.stones().count() as u32 / STONES_FOR_A_MOVE_LESS;
+        let planned = MOVES_TO_PLAN_FOR.saturating_sub(fewer).max(LEAST_MOVES_TO_PLAN_FOR);
+        // Under very short clocks the full reserve would leave nothing to think with. It is then spent slowly.
+        let least = usable / moves_left.max(4);
+        let (spare, planned) = if spare < least { (least, MOVES_TO_PLAN_FOR) } else { (spare, planned) };
+        let target = spare / planned.min(moves_left + 1) + self.increment * 3 / 4;
         let maximum = (target * 3).min(spare / 2);
         (target, maximum)
     }

@@ -60,13 +60,14 @@ fn rate<R: RuleKind>(engine: &Engine, game: &Game) -> (Score, Vec<RatedMove>) {
         evaluator.rate_blocks(position, &mut moves);
         return (score, moves);
     };
-    let score = Score::Estimate(evaluator.value(position));
+    let mut value = evaluator.value(position);
     let mut moves = or_any(unrated(cells), game);
     if !moves.is_empty() {
         evaluator.rate_moves(position, threatened, &mut moves);
         evaluator.mix_priors(position, threatened, &mut moves);
+        value = evaluator.refined_eval(position).map_or(value, |refined| refined.value);
     }
-    (score, moves)
+    (Score::Estimate(value), moves)
 }
 
 fn score_after<R: RuleKind>(engine: &Engine, game: &Game, block: Point) -> Score {

@@ -55,7 +55,7 @@ impl Outputs {
         check().with_context(|| path.display().to_string())
     }
 
-    /// The same for a name that we made up, which must replace nothing.
+    /// The same for a file that must replace nothing.
     pub fn check_new(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         ensure!(fs::symlink_metadata(path).is_err(), "{} exists already", path.display());
         self.check(path, kind)

@@ -28,7 +28,9 @@ impl Mean {
 
 #[derive(Default)]
 pub struct Assessment {
+    /// This and the uncertainties are of the refined value, where the network has one.
     pub value_loss: Mean,
+    pub plain_value_loss: Mean,
     /// Of the win rate.
     pub squared_error: Mean,
     pub policy_loss: Mean,
@@ -53,18 +55,24 @@ fn add_game<R: RuleKind>(assessment: &mut Assessment, record: &Record, eval_conf
     labels::for_each::<R>(record, |position, label| {
         let evaluator =
             evaluator.get_or_insert_with(|| eval_config.evaluator(position, record.rule, record.size));
-        assessment.add_value(evaluator.static_eval(position), &label);
+        let plain = evaluator.static_eval(position);
+        assessment.plain_value_loss.add(value_loss(plain.value, &label));
         let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
         evaluator.rate_moves(position, label.threatened, &mut moves);
         evaluator.mix_priors(position, label.threatened, &mut moves);
+        assessment.add_value(evaluator.refined_eval(position).unwrap_or(plain), &label);
         assessment.add_priors(&moves, &label);
     });
 }
 
+fn value_loss(value: i32, label: &labels::Label) -> f32 {
+    logistic_loss(value as f32 / VALUE_UNIT as f32, expected_score(label.outcome)).0
+}
+
 impl Assessment {
-    fn add_value(&mut self, StaticEval { value, downside, upside }: StaticEval, label: &labels::Label) {
+    fn add_value(&mut self, StaticEval { value, downside, upside, .. }: StaticEval, label: &labels::Label) {
         let target = expected_score(label.outcome);
-        self.value_loss.add(logistic_loss(value as f32 / VALUE_UNIT as f32, target).0);
+        self.value_loss.add(value_loss(value, label));
         self.squared_error.add((win_rate(value) - target).powi(2));
         let score = (label.log_odds * VALUE_UNIT as f32) as i32;
         let drop = value.clamp(-DECIDED, DECIDED) - score.clamp(-DECIDED, DECIDED);

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::options::{EngineOptions, RunOptions};
 use fivefold_files::{Kind, Outputs};
@@ -28,8 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         // A file of games looks just like one of playouts, and may have taken days.
-        ensure!(!self.output.exists(), "{}: the file exists", self.output.display());
-        let output = Outputs::new(&self.games).check(&self.output, Kind::SelfPlay)?;
+        let output = Outputs::new(&self.games).check_new(&self.output, Kind::SelfPlay)?;
         let plan = Plan {
             per_game: self.per_game.into(),
             seed: self.run.seed,

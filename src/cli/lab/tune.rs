@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use crate::options::count;
@@ -38,12 +38,9 @@ impl Args {
             Some(ms) => Limits::new().move_time(Duration::from_millis(ms)),
             None => Limits::new().nodes(self.nodes).reuse_table(),
         };
-        if let Some(path) = &self.record {
-            // Games may have taken days.
-            ensure!(!path.exists(), "{}: the file exists", path.display());
-        }
+        // Games may have taken days.
         let mut outputs = Outputs::new(None::<&PathBuf>);
-        let record = self.record.as_ref().map(|path| outputs.check(path, Kind::SelfPlay)).transpose()?;
+        let record = self.record.as_ref().map(|path| outputs.check_new(path, Kind::SelfPlay)).transpose()?;
         let is_wanted = |each: &&Tunable| {
             self.parameters.is_empty() || self.parameters.iter().any(|name| name == each.name)
         };

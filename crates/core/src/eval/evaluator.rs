@@ -94,9 +94,24 @@ impl Evaluator {
     }
 
     /// Improves the likeliest priors by a look at those moves' neighbours. Must follow [`Self::rate_moves`].
-    pub fn mix_priors<R: RuleKind>(&self, position: &Position<R>, threatened: bool, moves: &mut [RatedMove]) {
-        if let Some(network) = &self.network {
+    pub fn mix_priors<R: RuleKind>(
+        &mut self,
+        position: &Position<R>,
+        threatened: bool,
+        moves: &mut [RatedMove],
+    ) {
+        if let Some(network) = &mut self.network {
             network.mix_priors(position, threatened, moves);
         }
+    }
+
+    pub fn refines(&self) -> bool {
+        self.network.as_ref().is_some_and(NetworkEvaluator::refines)
+    }
+
+    /// A better value than [`Self::static_eval`], if these weights have one.
+    /// Must follow [`Self::mix_priors`] of the position's [`candidates`](super::candidates).
+    pub fn refined_eval<R: RuleKind>(&self, position: &Position<R>) -> Option<StaticEval> {
+        self.network.as_ref()?.refined_value(position)
     }
 }

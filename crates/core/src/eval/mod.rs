@@ -24,6 +24,7 @@ pub const VALUE_UNIT: i32 = 200;
 pub const MAX_VALUE: i32 = 3000;
 /// A move with a prior higher by this much is e times as likely to be best.
 pub const PRIOR_UNIT: i32 = 64;
+pub const BEST_CHANCE: i32 = 1 << 12;
 
 /// A move and its prior, packed so that comparing two is one instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +60,25 @@ impl RatedMove {
     pub fn prior(self) -> i32 {
         self.0 >> Cell::COUNT.ilog2()
     }
+}
+
+/// The chance of a move whose prior lies `gap` below the best, where the best move's is [`BEST_CHANCE`].
+#[inline(always)]
+pub fn relative_chance(gap: i32) -> i32 {
+    static CHANCES: [u16; 8 * PRIOR_UNIT as usize] = {
+        // Each step multiplies by e^(-1/64).
+        const FACTOR: f64 = 0.984_496_437;
+        let mut chances = [0; _];
+        let mut chance = BEST_CHANCE as f64;
+        let mut gap = 0;
+        while gap < chances.len() {
+            chances[gap] = (chance + 0.5) as u16;
+            chance *= FACTOR;
+            gap += 1;
+        }
+        chances
+    };
+    CHANCES[(gap as usize).min(CHANCES.len() - 1)].into()
 }
 
 /// The expected score, from 0 to 1, of a side whose position has `value`.

@@ -8,6 +8,8 @@ pub struct StaticEval {
     pub downside: Uncertainty,
     /// And how far above.
     pub upside: Uncertainty,
+    /// It takes in the likeliest moves too.
+    pub is_refined: bool,
 }
 
 impl StaticEval {

@@ -6,7 +6,10 @@ use fastrand::Rng;
 use super::nnue::{Network, Shape};
 use super::patterns::{PatternEvaluator, grid_offset, prior_features};
 use super::weights::{Weights, layout};
-use super::{EvalConfig, Evaluator, RatedMove, Source, StaticEval};
+use super::{
+    BEST_CHANCE, EvalConfig, Evaluator, PRIOR_UNIT, RatedMove, Source, StaticEval, Uncertainty,
+    relative_chance,
+};
 use crate::simd::Simd;
 use crate::threat::{Cell, FreestyleKind, Position, RenjuKind, RuleKind, for_rule};
 use fivefold_rules::testing::{composed, lively_game, lively_move};
@@ -16,19 +19,20 @@ const NETWORK_V1: &[u8] = include_bytes!("../../../../tests/fixtures/v1.net");
 const NETWORK_V2: &[u8] = include_bytes!("../../../../tests/fixtures/v2.net");
 const NETWORK_V3: &[u8] = include_bytes!("../../../../tests/fixtures/v3.net");
 const NETWORK_V4: &[u8] = include_bytes!("../../../../tests/fixtures/v4.net");
+const NETWORK_V5: &[u8] = include_bytes!("../../../../tests/fixtures/v5.net");
 const PATTERNS_V1: &[u8] = include_bytes!("../../../../tests/fixtures/v1-patterns.bin");
 
 fn opinion<R: RuleKind>(
     evaluator: &mut Evaluator,
     position: &Position<R>,
     is_value_first: bool,
-) -> (StaticEval, Vec<RatedMove>) {
+) -> (Option<StaticEval>, StaticEval, Vec<RatedMove>) {
     let mut moves: Vec<_> = position.empty_cells().cells().map(|cell| RatedMove::new(cell, 0)).collect();
     // The priors reuse the value's work if it came first, so both orders must agree.
     let early = is_value_first.then(|| evaluator.static_eval(position));
     evaluator.rate_moves(position, position.ply() % 3 == 1, &mut moves);
     evaluator.mix_priors(position, position.ply() % 3 == 1, &mut moves);
-    (early.unwrap_or_else(|| evaluator.static_eval(position)), moves)
+    (evaluator.refined_eval(position), early.unwrap_or_else(|| evaluator.static_eval(position)), moves)
 }
 
 #[test]
@@ -56,7 +60,7 @@ fn lazy_updates_in_every_kernel_match_fresh_scalar_sums() {
             }
         }
     }
-    let mixing = Source::Network(Arc::new(Network::from_bytes(NETWORK_V4).unwrap()));
+    let mixing = Source::Network(Arc::new(Network::from_bytes(NETWORK_V5).unwrap()));
     let networks = Simd::available().map(|simd| EvalConfig { simd, source: mixing.clone() });
     for eval_config in
         networks.chain([EvalConfig { source: Source::EmbeddedPatterns, ..EvalConfig::default() }])
@@ -119,9 +123,13 @@ fn pattern_priors_are_the_sum_of_their_features() {
     }
 }
 
+fn sample_game() -> Game {
+    composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black)
+}
+
 /// The value of one position, and the priors of three of its moves.
 fn sample_opinion(source: Source) -> (StaticEval, [i32; 3]) {
-    let game = composed(Rule::Freestyle, "h8i9g9", "h9j10f7", Color::Black);
+    let game = sample_game();
     let priors = super::priors(&game, &EvalConfig { source: source.clone(), ..EvalConfig::default() });
     let prior =
         |name: &str| priors.iter().find(|rated| rated.cell().point().to_string() == name).unwrap().prior();
@@ -137,37 +145,56 @@ fn version_1_pattern_weights_open_whole_and_mean_the_same() {
 
 #[test]
 fn older_networks_open_whole_and_mean_the_same() {
-    for (bytes, shape_len, value, priors) in [
-        (NETWORK_V1, 0, 423, [379, 302, -262]),
-        (NETWORK_V2, 0, 499, [360, 290, -282]),
-        (NETWORK_V3, 12, 651, [418, 332, -425]),
+    let version_4 = StaticEval {
+        downside: Uncertainty::from_bits(4),
+        upside: Uncertainty::from_bits(5),
+        ..StaticEval::typical(778)
+    };
+    for (bytes, shape_len, eval, priors) in [
+        (NETWORK_V1, 0, StaticEval::typical(423), [379, 302, -262]),
+        (NETWORK_V2, 0, StaticEval::typical(499), [360, 290, -282]),
+        (NETWORK_V3, 12, StaticEval::typical(651), [418, 332, -425]),
+        (NETWORK_V4, 12, version_4, [416, 346, -492]),
     ] {
         let network = Network::from_bytes(bytes).unwrap();
-        // Written again it is version 4: the same bytes, with a shape, and zeros for the layers that it lacked.
+        // Written again it is version 5: the same bytes, with a shape, and zeros for the layers that it lacked.
         let rewritten = network.to_bytes();
         let contents = &bytes[8 + shape_len..bytes.len() - 4];
         let (layers, patterns) = contents.split_at(contents.len() - network.patterns.to_bytes().len());
-        let header = b"FFNN\x04\0\x01\0\x04\0\x20\0\x10\0\x20\0\x20\0\x20\0";
-        let zeros = vec![0; NETWORK_V4.len() - bytes.len() + shape_len - 12];
+        let header = b"FFNN\x05\0\x01\0\x04\0\x20\0\x10\0\x20\0\x20\0\x20\0";
+        let zeros = vec![0; NETWORK_V5.len() - bytes.len() + shape_len - 12];
         assert!(rewritten[..rewritten.len() - 4] == [header, layers, &zeros, patterns].concat());
         for network in [network, Network::from_bytes(&rewritten).unwrap()] {
-            assert_eq!(
-                sample_opinion(Source::Network(Arc::new(network))),
-                (StaticEval::typical(value), priors)
-            );
+            assert!(!network.refines());
+            assert_eq!(sample_opinion(Source::Network(Arc::new(network))), (eval, priors));
         }
     }
 }
 
 #[test]
-fn version_4_networks_open_whole_and_mean_the_same() {
-    let network = Network::from_bytes(NETWORK_V4).unwrap();
-    assert!(network.has_mixing() && network.to_bytes() == NETWORK_V4);
-    let (eval, priors) = sample_opinion(Source::Network(Arc::new(network)));
+fn version_5_networks_open_whole_and_mean_the_same() {
+    let network = Network::from_bytes(NETWORK_V5).unwrap();
+    assert!(network.to_bytes() == NETWORK_V5);
+    let source = Source::Network(Arc::new(network));
+    let game = sample_game();
+    let position = Position::<FreestyleKind>::new(&game);
+    let eval_config = EvalConfig { source: source.clone(), ..EvalConfig::default() };
+    let evaluator = &mut eval_config.evaluator(&position, game.rule(), game.size());
+    let (refined, plain, _) = opinion(evaluator, &position, true);
+    let numbers =
+        |eval: StaticEval| (eval.value, eval.downside.distance(), eval.upside.distance(), eval.is_refined);
     assert_eq!(
-        (eval.value, eval.downside.distance(), eval.upside.distance(), priors),
-        (778, 156, 220, [416, 346, -492])
+        (numbers(plain), numbers(refined.unwrap()), sample_opinion(source).1),
+        ((1150, 110, 78, false), (1032, 78, 78, true), [422, 318, -429])
     );
+}
+
+#[test]
+fn chances_fall_by_a_factor_of_e_for_each_unit_of_prior() {
+    for gap in 0..2000 {
+        let exact = f64::from(BEST_CHANCE) * (-f64::from(gap) / f64::from(PRIOR_UNIT)).exp();
+        assert!((f64::from(relative_chance(gap)) - exact).abs() <= 1.0, "{gap}");
+    }
 }
 
 #[test]

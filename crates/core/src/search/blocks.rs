@@ -1,7 +1,7 @@
 //! Nodes at which a four must be blocked. They cost no evaluation, and get some depth back.
 
 use super::Depth;
-use super::node::settles;
+use super::cutoffs::settles;
 use super::pruning::NodeKind;
 use super::score::{is_loss, loss_at};
 use super::searcher::Searcher;
@@ -38,8 +38,7 @@ impl<R: RuleKind> Searcher<'_, R> {
         let key = self.position.key();
         let params = self.shared.params;
         let entry = self.shared.table.probe(key, ply);
-        let enough = self.settling_depth(depth);
-        if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, enough)) {
+        if let Some(entry) = entry.filter(|entry| kind != NodeKind::Pv && settles(entry, beta, depth)) {
             return entry.score;
         }
         let [mut best, other] = self.likelier_first(blocks, entry.map_or(Cell::NONE, |entry| entry.best));

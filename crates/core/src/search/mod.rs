@@ -7,6 +7,8 @@ mod blocks;
 mod budget;
 mod calibration;
 mod claims;
+mod cutoffs;
+mod handicap;
 mod hash_slots;
 mod history;
 mod move_cost;

@@ -11,9 +11,10 @@ use crate::threat::{Defences, Threat};
 const LEAST_COST: Depth = 2;
 /// Defences, and fours, in a usual threatened position. More than twice as many count as that.
 const TYPICAL_DEFENCES: usize = 4;
-/// Greater gaps, and greater surpluses in downsides, cost no more.
+/// Greater gaps, greater surpluses in downsides, and greater depths cost no more.
 const WIDEST_GAP: i32 = 4 * PRIOR_UNIT;
 const LARGEST_SURPLUS: i32 = 4;
+const DEEPEST: Depth = 20 * PLY;
 
 impl Node {
     /// What every move from here costs, given the `guess` of the node's score.
@@ -31,9 +32,9 @@ impl Node {
             let count = defences.cells.cells().take(2 * TYPICAL_DEFENCES).count();
             params.cost_defences * (count as i32 - TYPICAL_DEFENCES as i32)
         });
-        let cost =
-            PLY + by_spread + (by_sharpness + by_defences) / 4 + self.surplus_cost(params, eval, guess);
-        cost.max(PLY / 4)
+        let by_depth = params.cost_depth * (self.depth.min(DEEPEST) - 4 * PLY) / (8 * PLY);
+        let by_surplus = self.surplus_cost(params, eval, guess);
+        (PLY + by_spread + (by_sharpness + by_defences) / 4 + by_depth + by_surplus).max(PLY / 4)
     }
 
     /// A node well above beta, though not enough to be cut, needs less of a check.
@@ -79,7 +80,7 @@ mod tests {
     fn narrow_and_sharp_nodes_cost_less_and_comfortable_ones_more() {
         let tuning = Tuning::default();
         let cost = |spread, downside, guess| {
-            let node = Node { spread, ..Node::new(-1, 0, 5 * PLY, NodeKind::Cut) };
+            let node = Node { spread, ..Node::new(-1, 0, 4 * PLY, NodeKind::Cut) };
             let eval = StaticEval { downside, ..StaticEval::typical(guess) };
             node.common_cost(tuning.for_rule(Rule::Freestyle), eval, guess, None)
         };

@@ -6,7 +6,7 @@ use super::pruning::Node;
 use super::score::LIKELY_LOSS;
 use super::searcher::Searcher;
 use super::work_sharing::Postponed;
-use crate::threat::{CellSet, RuleKind};
+use crate::threat::{CellSet, RuleKind, Threat};
 
 pub(super) enum Next {
     /// A move, and its place in the order, from 1.
@@ -52,7 +52,7 @@ impl MoveLoop {
             }
             match self.picker.next(searcher, all_lost, self.gap_limit) {
                 Some(candidate) if candidate.cell == node.excluded || searcher.is_foul(candidate.cell) => {}
-                Some(candidate) if all_lost || candidate.gap <= self.gap_limit => {
+                Some(candidate) if all_lost || self.is_likely_enough(searcher, node, candidate) => {
                     if is_impatient && node.alpha >= LIKELY_LOSS {
                         return Next::GiveUp;
                     }
@@ -64,5 +64,17 @@ impl MoveLoop {
                 _ => self.is_closed = true,
             }
         }
+    }
+
+    #[inline]
+    fn is_likely_enough<R: RuleKind>(
+        &self,
+        searcher: &Searcher<R>,
+        node: &Node,
+        candidate: Candidate,
+    ) -> bool {
+        let position = &searcher.position;
+        let is_quiet = !node.threatened && position.threat(candidate.cell, position.side()) == Threat::None;
+        candidate.gap <= self.gap_limit - searcher.shared.params.prior_gap_quiet * i32::from(is_quiet)
     }
 }

@@ -2,9 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::cutoffs::{guess, settles};
+use super::handicap::Handicap;
 use super::move_loop::{MoveLoop, Next};
 use super::picker::Candidate;
-use super::pruning::{Node, NodeKind, futility_margin};
+use super::pruning::{Node, NodeKind};
 use super::score::{INFINITY, LIKELY_LOSS, is_loss, is_proven, is_win, loss_at, win_at};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
@@ -44,10 +46,9 @@ impl<R: RuleKind> Searcher<'_, R> {
         let key = self.position.key();
         let params = self.shared.params;
         self.shared.table.shortlists.prefetch(key);
-        let entry = self.shared.table.probe(key, ply);
-        let enough = self.settling_depth(node.depth);
+        let mut entry = self.shared.table.probe(key, ply);
         if let Some(entry) =
-            entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, enough))
+            entry.filter(|entry| node.kind != NodeKind::Pv && settles(entry, node.beta, node.depth))
         {
             return entry.score;
         }
@@ -55,19 +56,23 @@ impl<R: RuleKind> Searcher<'_, R> {
         if let Some(lost) = defences.as_ref().filter(|defences| defences.cells.first().is_none()) {
             return loss_at(ply + lost.plies);
         }
-        let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
-        self.plies[ply].eval = eval.value;
+        let mut eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
         self.plies[ply + 2].killer = Cell::NONE;
-        node.improving = self.is_improving(ply, eval.value);
         node.threatened = defences.is_some();
         node.table_move = entry.map_or(Cell::NONE, |entry| entry.best);
-        let guess = entry.map_or(eval.value, |entry| entry.guess());
-        if let Some(score) = self.prune_node(&node, (eval, guess), entry) {
+        if let Some(score) = self.prune_node(&mut node, eval, entry) {
             return score;
         }
         let cells = self.cells_to_try(defences.as_ref());
-        node.spread = self.shortlist(&cells, node.threatened).spread();
-        node.cost = node.common_cost(params, eval, guess, defences.as_ref());
+        if let Some(refined) = self.prepare_moves(&cells, node.threatened, eval) {
+            eval = refined;
+            entry = entry.map(|entry| self.revise(entry, eval));
+            if let Some(score) = self.prune_node(&mut node, eval, entry) {
+                return score;
+            }
+        }
+        node.spread = self.plies[ply].shortlist.spread();
+        node.cost = node.common_cost(params, eval, guess(eval, entry), defences.as_ref());
         let asked_depth = node.depth;
         if node.table_move == Cell::NONE && node.depth >= 3 * PLY {
             node.depth -= params.no_table_move_reduction.min(node.depth - PLY);
@@ -96,34 +101,12 @@ impl<R: RuleKind> Searcher<'_, R> {
         defences.map_or_else(|| self.position.near_cells(), |defences| defences.cells)
     }
 
-    fn is_improving(&self, ply: usize, eval: i32) -> bool {
-        ply < 2 || eval > self.plies[ply - 2].eval
-    }
-
-    /// Cuts a node whose evaluation lies far outside the window.
-    fn prune_node(
-        &mut self,
-        node: &Node,
-        (eval, guess): (StaticEval, i32),
-        entry: Option<Entry>,
-    ) -> Option<i32> {
-        if node.kind == NodeKind::Pv || is_proven(node.beta) {
-            return None;
-        }
-        let margin =
-            futility_margin(self.shared.params, eval, node.depth, node.improving, self.position.is_pressed());
-        if guess - margin >= node.beta {
-            if entry.is_none() {
-                self.store(eval.value, eval, 0, Bound::None, Cell::NONE);
-            }
-            return Some(guess);
-        }
-        (guess + node.razor_margin(self.shared.params, eval) <= node.alpha).then(|| {
-            match self.search_fours(eval, entry) {
-                score if is_win(score) => score,
-                _ => guess,
-            }
-        })
+    /// Gives this position's entry a better evaluation.
+    fn revise(&self, entry: Entry, eval: StaticEval) -> Entry {
+        let is_static = entry.depth == 0 && !is_proven(entry.score);
+        let entry = Entry { eval, score: if is_static { eval.value } else { entry.score }, ..entry };
+        self.shared.table.store(self.position.key(), self.ply(), entry);
+        entry
     }
 
     /// Searches the other moves shallowly, to learn whether the table's move is the only good one.
@@ -180,7 +163,7 @@ impl<R: RuleKind> Searcher<'_, R> {
                 Next::GiveUp => return (LIKELY_LOSS, best),
             };
             let extension = if candidate.cell == node.table_move { table_move_extension } else { 0 };
-            let score = self.search_move(&node, candidate, count, extension);
+            let score = self.search_with_handicap(&node, candidate, count, extension);
             if self.stopped {
                 return (0, Cell::NONE);
             }
@@ -208,6 +191,20 @@ impl<R: RuleKind> Searcher<'_, R> {
         }
         // With nothing better, a defender plays some other move and Black in renju a foul.
         (best_score.max(loss_at(ply + defences.map_or(2, |defences| defences.plies))), best)
+    }
+
+    fn search_with_handicap(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        count: i32,
+        extension: Depth,
+    ) -> i32 {
+        // The candidate's own gap depends on the history, and a score must not.
+        let gap = self.plies[self.ply()].shortlist.gap(candidate.cell);
+        let handicap = Handicap::new(self.shared.params, gap, node.depth);
+        let (alpha, beta) = handicap.window(node.alpha, node.beta);
+        handicap.applied_to(self.search_move(&Node { alpha, beta, ..*node }, candidate, count, extension))
     }
 
     /// Searches the `count`th move: shallowly and with a null window first, unless it is the first.
@@ -256,21 +253,6 @@ impl<R: RuleKind> Searcher<'_, R> {
             score
         })
     }
-
-    /// The score with which the position after `cell` would fail high at once, on its table entry alone.
-    /// That is so for a quarter of all nodes, and spares making the move.
-    #[inline]
-    fn refutation_in_table(&self, cell: Cell, beta: i32, depth: Depth) -> Option<i32> {
-        let ply = self.ply() + 1;
-        let entry = self.shared.table.probe(self.position.key_after(cell), ply)?;
-        if settles(&entry, beta, self.settling_depth(depth)) {
-            return (entry.score >= beta).then_some(entry.score);
-        }
-        let is_improving = self.is_improving(ply, entry.eval.value);
-        let margin = futility_margin(self.shared.params, entry.eval, depth, is_improving, entry.is_pressed);
-        let is_futile = !is_proven(beta) && entry.guess() - margin >= beta;
-        is_futile.then_some(entry.guess())
-    }
 }
 
 enum Singularity {
@@ -278,11 +260,4 @@ enum Singularity {
     Singular,
     /// Another move also reaches this score, which is at least beta.
     OthersFailHigh(i32),
-}
-
-/// Whether a table entry answers a null-window search. A proof holds at any depth.
-pub(super) fn settles(entry: &Entry, beta: i32, depth: Depth) -> bool {
-    let fails_high = entry.score >= beta;
-    let is_proof = if fails_high { is_win(entry.score) } else { is_loss(entry.score) };
-    entry.bounds(fails_high) && (entry.depth >= depth || is_proof)
 }

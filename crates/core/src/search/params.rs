@@ -53,39 +53,47 @@ params! {
     /// More, in 64ths of the position's downside.
     downside_base = 3, 2 in 0..=128;
     /// More of them for each ply of depth.
-    downside_per_ply = 18, 15 in 0..=64;
+    downside_per_ply = 15, 13 in 0..=64;
     /// How much faster than the depth that margin grows, in 64ths for each ply.
-    futility_growth = 13, 13 in 0..=20;
+    futility_growth = 11, 11 in 0..=20;
     /// Less when the evaluation is rising.
     futility_improving = 10, 4 in 0..=150;
     /// More when the opponent has a threat to answer.
     futility_threatened = 210, 220 in 0..=400;
+    /// What a move a ply above the leaves loses of its score, in 256ths of its gap. It falls with the depth.
+    handicap = 48, 48 in 0..=160;
     /// Depth taken from a node that has no move from the table.
-    no_table_move_reduction = 9, 9 in 0..=96;
+    no_table_move_reduction = 21, 21 in 0..=96;
     /// Sixteenths of a move tried before the rest are pruned.
     move_count_base = 16, 19 in 16..=160;
     /// More for each ply of depth.
     move_count_per_ply = 11, 20 in 4..=80;
     /// More for each squared ply of depth.
     move_count_per_square = 3, 5 in 0..=12;
+    /// More on the principal variation.
+    move_count_pv = 48, 48 in 0..=160;
     /// A move whose prior is this far below the best is pruned.
     prior_gap_base = 117, 130 in 32..=400;
     /// More for each ply of depth.
     prior_gap_per_ply = 25, 31 in 0..=80;
     /// More on the principal variation.
     prior_gap_pv = 130, 130 in 0..=400;
+    /// Less for a move that neither makes a threat nor answers one.
+    prior_gap_quiet = 40, 40 in 0..=160;
     /// Further moves tried, when all so far lose, before the node is given up without a proof.
     losing_move_limit = 35, 37 in 2..=80;
     /// What a move costs beyond a ply, for each factor of e by which the policy is more spread than usual.
-    cost_spread = 20, 20 in 0..=50;
+    cost_spread = 23, 23 in 0..=50;
     /// More, in quarters, for each step by which the position's downside exceeds the typical.
-    cost_downside = -13, -13 in -40..=16;
+    cost_downside = -18, -18 in -40..=16;
     /// Likewise for its upside.
     cost_upside = -5, -5 in -40..=16;
     /// More, in quarters, for each defence beyond the usual number.
     cost_defences = 15, 10 in 0..=40;
     /// More for each downside by which the node lies above beta.
     cost_surplus = 7, 7 in 0..=32;
+    /// More, in eighths, for each ply of depth beyond four.
+    cost_depth = 8, 8 in -16..=32;
     /// More for each factor of e by which a later move is less likely than the best.
     cost_gap = 8, 8 in 0..=36;
     /// More for the first move on the principal variation.
@@ -95,7 +103,7 @@ params! {
     /// More for each factor of e by which the policy is more spread than usual.
     lmr_spread = 16, 16 in -24..=64;
     /// More for each unit of log2(depth) times log2(move count).
-    lmr_log = 6, 5 in 0..=24;
+    lmr_log = 8, 7 in 0..=24;
     /// More for each factor of e by which a move is less likely than the best.
     lmr_gap = 20, 26 in 0..=40;
     /// More at a node that is expected to fail high.

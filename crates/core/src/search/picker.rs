@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::pruning::Node;
 use super::searcher::Searcher;
 use super::shortlists::Shortlist;
-use crate::eval::{PRIOR_UNIT, RatedMove};
+use crate::eval::{PRIOR_UNIT, RatedMove, StaticEval};
 use crate::simd::{Kernel, Simd, Task};
 use crate::threat::{Cell, CellSet, RuleKind};
 use fivefold_rules::Size;
@@ -47,6 +47,7 @@ pub(super) struct Picker {
 
 impl Picker {
     /// `cells` are the defences if the node is threatened, and otherwise the cells near the stones.
+    /// [`Searcher::prepare_moves`] must have seen them.
     pub fn new(cells: CellSet, node: &Node) -> Self {
         Self {
             stage: Stage::TableMove,
@@ -76,8 +77,8 @@ impl Picker {
                     }
                 }
                 Stage::Generate => {
-                    let shortlist = searcher.shortlist(&self.cells, self.threatened);
                     let ply = searcher.ply();
+                    let shortlist = searcher.plies[ply].shortlist;
                     searcher.plies[ply].moves.clear();
                     searcher.plies[ply].moves.extend(shortlist.moves());
                     for rated in &searcher.plies[ply].moves {
@@ -161,23 +162,38 @@ impl Task for Shorten<'_> {
 }
 
 impl<R: RuleKind> Searcher<'_, R> {
-    pub(super) fn shortlist(&mut self, cells: &CellSet, threatened: bool) -> Shortlist {
+    /// Sets this ply's shortlist. Returns the refined evaluation, if that is news.
+    pub(super) fn prepare_moves(
+        &mut self,
+        cells: &CellSet,
+        threatened: bool,
+        eval: StaticEval,
+    ) -> Option<StaticEval> {
         let cache = &self.shared.table.shortlists;
         let key = self.position.key();
-        cache.probe(key).unwrap_or_else(|| {
-            self.rate(cells, threatened);
-            let shortlist = self.shared.eval_config.simd.run(Shorten(&self.plies[self.ply()].moves));
-            cache.store(key, &shortlist);
-            shortlist
-        })
+        let ply = self.ply();
+        let lacks_nothing = eval.is_refined || !self.evaluator.refines();
+        if lacks_nothing && let Some(shortlist) = cache.probe(key) {
+            self.plies[ply].shortlist = shortlist;
+            return None;
+        }
+        self.rate(cells, threatened);
+        self.plies[ply].shortlist = self.shared.eval_config.simd.run(Shorten(&self.plies[ply].moves));
+        cache.store(key, &self.plies[ply].shortlist);
+        if lacks_nothing { None } else { self.evaluator.refined_eval(&self.position) }
     }
 
-    /// Fills this ply's move list with `cells` and their priors.
+    /// Fills this ply's move list with the legal ones of `cells`, and their priors.
     pub(super) fn rate(&mut self, cells: &CellSet, threatened: bool) {
         let ply = self.ply();
+        let side = self.position.side();
         let moves = &mut self.plies[ply].moves;
         moves.clear();
-        cells.for_each(|cell| moves.push(RatedMove::new(cell, 0)));
+        cells.for_each(|cell| {
+            if !self.position.is_foul(cell, side) {
+                moves.push(RatedMove::new(cell, 0));
+            }
+        });
         self.evaluator.rate_moves(&self.position, threatened, moves);
         self.evaluator.mix_priors(&self.position, threatened, moves);
     }

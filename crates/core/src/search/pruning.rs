@@ -72,7 +72,8 @@ impl Node {
     /// How many moves deserve a search.
     pub fn move_limit(&self, params: &Params) -> i32 {
         let growth = params.move_count_per_ply + params.move_count_per_square * self.depth / PLY;
-        (params.move_count_base + growth * self.depth / PLY) / 16
+        let by_kind = params.move_count_pv * i32::from(self.kind == NodeKind::Pv);
+        (params.move_count_base + by_kind + growth * self.depth / PLY) / 16
     }
 
     pub fn gap_limit(&self, params: &Params) -> i32 {

@@ -1,7 +1,7 @@
 //! The leaves: stand on the evaluation, unless continuous fours (a VCF) win.
 
 use super::MAX_PLY;
-use super::node::settles;
+use super::cutoffs::settles;
 use super::score::{is_win, win_at};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};

@@ -26,9 +26,9 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
     let (moves, threatened) = searcher.root_moves(game, query);
     let lines = moves.len().min(query.extra_lines.saturating_add(1));
     let percent = if query.is_uncalibrated { 100 } else { reported_percent(game.rule()) };
-    let prunes = query.prunes_root;
+    let may_prune = lines == 1 && !threatened && query.banned.is_empty() && query.variety_seed.is_none();
     let mut root =
-        Root { searcher, moves, lines, threatened, prunes, percent, depth: 1, is_cut_short: false };
+        Root { searcher, moves, lines, threatened, may_prune, percent, depth: 1, is_cut_short: false };
     root.deepen();
     search_result(&root.moves, root.lines, percent, &root.counts())
 }
@@ -37,6 +37,8 @@ fn search_with<R: RuleKind>(game: &Game, query: &Query, resources: Resources) ->
 const ITERATIONS_AFTER_PROOF: u32 = 8;
 /// The last move standing is played at once only above this score; below it, it may be the quickest loss.
 const HOPELESS: i32 = -3 * VALUE_UNIT;
+/// A look at every move takes some hundreds of nodes an iteration. Up to this many, the unlikely ones are skipped.
+const PRUNED_NODES: u64 = 10_000;
 
 struct Root<'a, R> {
     searcher: Searcher<'a, R>,
@@ -45,7 +47,8 @@ struct Root<'a, R> {
     /// How many of them need an exact score. After a stop in the first iteration, how many have one.
     lines: usize,
     threatened: bool,
-    prunes: bool,
+    /// Only the best of many moves is wanted, and the policy knows what to choose from.
+    may_prune: bool,
     /// The scale of reported scores.
     percent: i32,
     /// Of the last whole iteration.
@@ -163,7 +166,8 @@ impl<R: RuleKind> Root<'_, R> {
             threatened: self.threatened,
             ..Node::new(alpha, beta, depth, NodeKind::Pv)
         };
-        let gap_limit = if self.prunes { node.gap_limit(self.searcher.shared.params) } else { i32::MAX };
+        let prunes = self.may_prune && self.searcher.nodes < PRUNED_NODES;
+        let gap_limit = if prunes { node.gap_limit(self.searcher.shared.params) } else { i32::MAX };
         let mut best_score = -INFINITY;
         let mut postponed = Postponed::default();
         let mut unseen = (first..self.moves.len()).zip(1..).peekable();
@@ -176,7 +180,7 @@ impl<R: RuleKind> Root<'_, R> {
             } else {
                 let Some((at, count)) = unseen.next() else { break };
                 let is_hopeless = self.moves[at].is_refuted && !is_loss(node.alpha) && at > first;
-                let is_unlikely = self.moves[at].candidate.gap > gap_limit && !is_loss(best_score);
+                let is_unlikely = self.moves[at].candidate.gap > gap_limit && !is_proven(best_score);
                 if is_hopeless
                     || is_unlikely
                     || postponed.keeps(&self.searcher, &node, self.moves[at].candidate, count)

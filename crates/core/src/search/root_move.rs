@@ -17,8 +17,6 @@ pub struct Query {
     pub banned: Vec<Point>,
     /// Seeds a small bonus for each move, so that equal moves take turns.
     pub variety_seed: Option<u64>,
-    /// Skip unlikely moves at the root too. A search of a few hundred nodes would spend most of them there.
-    pub prunes_root: bool,
     /// Report scores on the network's own scale, as its training needs them.
     pub is_uncalibrated: bool,
     /// Below the root a side may pass, so that no win rests on its having to move.
@@ -96,7 +94,6 @@ impl<R: RuleKind> Searcher<'_, R> {
         self.rate(cells, threatened);
         self.add_bonuses();
         let mut rated = self.plies[0].moves.to_vec();
-        rated.retain(|rated| !self.is_foul(rated.cell()));
         rated.sort_by_key(|&rated| Reverse(rated));
         let root_move = |each: &crate::eval::RatedMove| RootMove {
             candidate: Candidate { cell: each.cell(), gap: rated[0].prior() - each.prior() },

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::claims::Claims;
 use super::picker::MoveList;
+use super::shortlists::Shortlist;
 use super::table::{Bound, Entry};
 use super::work_sharing::{FinishedNode, OpenNode};
 use super::{Budget, Depth, History, MAX_PLY, Params, SearchResult, TranspositionTable};
@@ -36,6 +37,7 @@ pub(super) type Line = ArrayVec<Cell, MAX_PLY>;
 pub(super) struct PlyState {
     pub eval: i32,
     pub killer: Cell,
+    pub shortlist: Shortlist,
     pub moves: MoveList,
     pub line: Line,
     pub open_node: Option<OpenNode>,

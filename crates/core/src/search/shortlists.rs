@@ -6,11 +6,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use arrayvec::ArrayVec;
-
 use super::hash_slots::HashSlots;
 use super::pruning::log2_sixteenths;
-use crate::eval::{PRIOR_UNIT, RatedMove};
+use crate::eval::{BEST_CHANCE, PRIOR_UNIT, RatedMove, relative_chance};
 use crate::threat::{Cell, set_bits};
 
 pub(super) const LONGEST: usize = 14;
@@ -23,21 +21,9 @@ const WIDEST_GAP: i32 = 6 * PRIOR_UNIT;
 const NO_OTHERS: u16 = u16::MAX << CELL_BITS;
 /// The spread from which others are counted: the best move then has about half of the policy.
 const TYPICAL_SPREAD: i32 = 3 * PRIOR_UNIT / 4;
-/// The best move's chance, in the units of [`CHANCES`].
-const BEST_CHANCE: u16 = 1 << 12;
-/// A move's chance beside the best's, by the steps of its gap. Each step multiplies by e^(-1/8).
-const CHANCES: [u16; 1 << (u16::BITS - CELL_BITS)] = {
-    let mut chances = [BEST_CHANCE; _];
-    let mut step = 1;
-    while step < chances.len() {
-        chances[step] = (chances[step - 1] as u32 * 8825 / 10_000) as u16;
-        step += 1;
-    }
-    chances
-};
 
 /// Moves in no order, each with its gap to the best. They end with [`Cell::NONE`] and the least gap of the others.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Shortlist([u16; LONGEST + 1]);
 
 impl Shortlist {
@@ -71,18 +57,24 @@ impl Shortlist {
 
     /// With priors counted from the best.
     #[inline]
-    pub fn moves(&self) -> ArrayVec<RatedMove, LONGEST> {
+    pub fn moves(&self) -> impl Iterator<Item = RatedMove> {
         let moves = self.0[..LONGEST].iter().map(|&packed| unpacked(packed));
-        moves.take_while(|rated| rated.cell() != Cell::NONE).collect()
+        moves.take_while(|rated| rated.cell() != Cell::NONE)
+    }
+
+    /// How far the prior of `cell` lies below the best; if it is not listed, at least.
+    #[inline]
+    pub fn gap(&self, cell: Cell) -> i32 {
+        let listed = self.moves().find(|rated| rated.cell() == cell);
+        listed.map_or_else(|| self.gap_of_others(), |rated| -rated.prior())
     }
 
     /// How unsure the policy is, in units of a prior: the logarithm of one over the best move's share among the
     /// listed moves, less its typical value.
     #[inline]
     pub fn spread(&self) -> i32 {
-        let listed = self.0[..LONGEST].iter().filter(|&&packed| unpacked(packed).cell() != Cell::NONE);
-        let total: i32 = listed.map(|&packed| i32::from(CHANCES[usize::from(packed >> CELL_BITS)])).sum();
-        let sixteenths = log2_sixteenths(total) - log2_sixteenths(BEST_CHANCE.into());
+        let total = self.moves().map(|rated| relative_chance(-rated.prior())).sum();
+        let sixteenths = log2_sixteenths(total) - log2_sixteenths(BEST_CHANCE);
         // Sixteenths of a binary logarithm are 23rds of a natural one.
         sixteenths.max(0) * PRIOR_UNIT / 23 - TYPICAL_SPREAD
     }
@@ -161,7 +153,7 @@ mod tests {
             prop_assert!(cache.probe(key).is_none());
             cache.store(key, &Shortlist::of(&moves));
             let shortlist = cache.probe(key).unwrap();
-            let listed = shortlist.moves();
+            let listed: Vec<_> = shortlist.moves().collect();
 
             let mut sorted = moves.clone();
             sorted.sort_by_key(|&rated| std::cmp::Reverse(rated));
@@ -170,6 +162,8 @@ mod tests {
             for rated in head {
                 prop_assert!(listed.contains(&RatedMove::new(rated.cell(), -gap(rated) / GAP_STEP * GAP_STEP)));
             }
+            prop_assert!(sorted.iter().all(|rated| shortlist.gap(rated.cell()) <= gap(rated)));
+            prop_assert!(listed.iter().all(|rated| shortlist.gap(rated.cell()) == -rated.prior()));
             let total: f64 = listed.iter().map(|rated| (f64::from(rated.prior()) / f64::from(PRIOR_UNIT)).exp()).sum();
             let spread = total.max(1.0).ln() * f64::from(PRIOR_UNIT) - f64::from(TYPICAL_SPREAD);
             prop_assert!((f64::from(shortlist.spread()) - spread).abs() < 8.0, "{spread}");

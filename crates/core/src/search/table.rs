@@ -31,6 +31,7 @@ pub struct Entry {
 
 const DEPTH_LIMIT: Depth = (1 << 12) - 1;
 /// A value takes thirteen bits, and an uncertainty the three below it.
+/// The value's lowest bit makes way for whether it is refined.
 const VALUE_SHIFT: u32 = Uncertainty::BITS;
 const AGE_SHIFT: u32 = 60;
 const AGES: u8 = 1 << (u64::BITS - AGE_SHIFT);
@@ -48,9 +49,10 @@ impl Entry {
     }
 
     fn pack(self, age: u8) -> u64 {
+        let value = self.eval.value & !1 | i32::from(self.eval.is_refined);
         u64::from(self.score as u16)
             | self.eval.downside.to_bits() << 16
-            | u64::from((self.eval.value << VALUE_SHIFT) as u16) << 16
+            | u64::from((value << VALUE_SHIFT) as u16) << 16
             | (self.best.index() as u64) << 32
             | (self.depth.clamp(0, DEPTH_LIMIT) as u64) << 42
             | (self.bound as u64) << 54
@@ -60,12 +62,14 @@ impl Entry {
     }
 
     fn unpack(data: u64) -> Self {
+        let value = i32::from((data >> 16) as i16) >> VALUE_SHIFT;
         Self {
             score: i32::from(data as i16),
             eval: StaticEval {
-                value: i32::from((data >> 16) as i16) >> VALUE_SHIFT,
+                value: value & !1,
                 downside: Uncertainty::from_bits(data >> 16),
                 upside: Uncertainty::from_bits(data >> 57),
+                is_refined: value & 1 == 1,
             },
             best: Cell::from_index((data >> 32) as usize),
             depth: (data >> 42) as Depth & DEPTH_LIMIT,
@@ -264,14 +268,15 @@ mod tests {
 
     fn any_entry() -> impl Strategy<Value = Entry> {
         let bound = prop::sample::select(&[Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][..]);
-        (1..Cell::COUNT, loss_at(0)..=win_at(0), (-3000..=3000, 0..8u64, 0..8u64), 0..=DEPTH_LIMIT, bound)
+        (1..Cell::COUNT, loss_at(0)..=win_at(0), (-1500..=1500, 0..8u64, 0..8u64), 0..=DEPTH_LIMIT, bound)
             .prop_map(|(best, score, (value, down, up), depth, bound)| Entry {
                 best: Cell::from_index(best),
                 score,
                 eval: StaticEval {
-                    value,
+                    value: 2 * value,
                     downside: Uncertainty::from_bits(down),
                     upside: Uncertainty::from_bits(up),
+                    is_refined: best % 3 == 0,
                 },
                 depth,
                 bound,

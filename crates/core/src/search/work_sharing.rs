@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 
 use super::claims::{Claim, Claims};
-use super::node::settles;
+use super::cutoffs::settles;
 use super::picker::Candidate;
 use super::pruning::{Node, NodeKind};
 use super::searcher::{Line, Searcher};
@@ -14,14 +14,6 @@ use crate::threat::{Cell, RuleKind, Threat};
 
 /// Smaller subtrees are over before another thread could gain from knowing of them.
 const LEAST_SHARED_DEPTH: Depth = 2 * PLY;
-/// Each thread reduces a move by its own history, so two rarely ask for quite the same depth. Without this
-/// allowance, the one that asks for a sliver more would search the whole subtree again.
-const DEPTH_TOLERANCE: Depth = PLY / 2;
-
-/// The least depth of another thread's result that stands for `depth`. A leaf never stands for a search.
-fn tolerated(depth: Depth) -> Depth {
-    (depth - DEPTH_TOLERANCE).max(depth.min(1))
-}
 
 /// Moves that another thread was searching when their turn came, each with its place in the order.
 #[derive(Default)]
@@ -66,7 +58,7 @@ impl OpenNode {
             // Here even a proof needs the depth, since a deeper search may find a quicker one.
             entry.bound == Bound::Exact && entry.depth >= self.depth
         } else {
-            settles(entry, self.beta, tolerated(self.depth))
+            settles(entry, self.beta, self.depth)
         }
     }
 }
@@ -101,12 +93,6 @@ impl<'a, R: RuleKind> Searcher<'a, R> {
             self.plies[ply].line = self.line_from_table();
         }
         finished.score
-    }
-
-    /// How deep a table entry must be to settle a node of `depth`.
-    #[inline]
-    pub(super) fn settling_depth(&self, depth: Depth) -> Depth {
-        if self.shared.claims.is_some() { tolerated(depth) } else { depth }
     }
 
     /// The outermost node on the current line that no longer needs a search.

@@ -97,7 +97,7 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
     let cell = Cell::from(parse_moves("j6").unwrap()[0]);
     let key = Position::<FreestyleKind>::new(&game).key_after(cell);
     for (bound, depth, answers) in
-        [(Bound::Exact, 20, true), (Bound::Exact, 19, false), (Bound::Lower, 20, false)]
+        [(Bound::Exact, 60, true), (Bound::Exact, 59, false), (Bound::Lower, 60, false)]
     {
         let shared = Shared::new();
         let mut polls = 0;
@@ -121,14 +121,14 @@ fn a_thread_leaves_a_node_only_once_another_has_answered_it() {
         };
         shared.with_resources(&game, (1, 5000), teammate, |resources| {
             let mut searcher = Searcher::<FreestyleKind>::new(&game, resources);
-            let score = searcher.after(cell, |next| next.search(-900, 900, 20 * PLY, NodeKind::Pv));
+            let score = searcher.after(cell, |next| next.search(-900, 900, 60 * PLY, NodeKind::Pv));
             assert_eq!((score == 77, searcher.nodes < 1000, !searcher.stopped), (answers, answers, answers));
         });
     }
 }
 
 #[test]
-fn only_a_team_settles_for_a_slightly_shallower_result() {
+fn a_slightly_shallower_result_settles_a_node() {
     let game = quiet_game(Rule::Freestyle);
     let cell = Cell::from(parse_moves("j6").unwrap()[0]);
     let key = Position::<FreestyleKind>::new(&game).key_after(cell);
@@ -136,8 +136,9 @@ fn only_a_team_settles_for_a_slightly_shallower_result() {
         (true, 4 * PLY, 4 * PLY + PLY / 2, true),
         (true, 4 * PLY, 4 * PLY + PLY / 2 + 1, false),
         (true, 0, 1, false),
-        (false, 4 * PLY, 4 * PLY, true),
-        (false, 4 * PLY, 4 * PLY + 1, false),
+        (false, 4 * PLY, 4 * PLY + PLY / 2, true),
+        (false, 4 * PLY, 4 * PLY + PLY / 2 + 1, false),
+        (false, 0, 1, false),
     ] {
         let shared = Shared::new();
         let entry = Entry {
@@ -165,16 +166,18 @@ fn a_claimed_move_waits_until_it_is_let_go_or_nothing_else_is_left() {
     let shared = Shared::new();
     shared.with_resources(&game, (1, 1), &mut || false, |resources| {
         // Or the number of moves would depend on how sure the network is.
-        let params = &Params { prior_gap_base: 10_000, ..resources.params.clone() };
+        let params = &Params { prior_gap_base: 10_000, move_count_pv: 0, ..resources.params.clone() };
         let searcher = &mut Searcher::<FreestyleKind>::new(
             &game,
             Resources { params, should_stop: resources.should_stop, ..resources },
         );
         let node = quiet_node();
+        let cells = searcher.position.near_cells();
+        searcher.prepare_moves(&cells, false, StaticEval::default());
         let mut order = |kind: NodeKind, claimed: Option<Cell>, let_go_after: usize| {
             let mut claim = claimed.map(|cell| searcher.claim(&node, cell, 2).unwrap());
             let node = Node { kind, ..node };
-            let mut move_loop = MoveLoop::new(searcher.position.near_cells(), &node, searcher.shared.params);
+            let mut move_loop = MoveLoop::new(cells, &node, searcher.shared.params);
             let mut order = Vec::new();
             while let Next::Move(candidate, count) = move_loop.next(searcher, &node, false) {
                 order.push((candidate.cell, count));
@@ -207,7 +210,7 @@ fn a_shortlist_of_another_position_hides_and_repeats_no_move() {
             let searcher = &mut Searcher::<FreestyleKind>::new(&game, resources);
             let mut any_cell = || Cell::from(Point::new(rng.u8(5..16), rng.u8(3..12)));
             let junk: Vec<_> = (0..10).map(|at| RatedMove::new(any_cell(), 9 * at)).collect();
-            shared.table.shortlists.store(searcher.position.key(), &Shortlist::of(&junk));
+            searcher.plies[0].shortlist = Shortlist::of(&junk);
             let node = Node { table_move: junk[3].cell(), ..quiet_node() };
             let mut picker = Picker::new(searcher.position.near_cells(), &node);
             let picked = std::iter::from_fn(|| picker.next(searcher, true, 0));

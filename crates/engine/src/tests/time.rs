@@ -67,6 +67,18 @@ fn the_tighter_of_turn_and_clock_binds_and_an_increment_adds() {
 }
 
 #[test]
+fn the_middlegame_gets_a_larger_share_of_the_clock_than_the_opening() {
+    let size = Size::default();
+    let share = |count| {
+        let stones = size.points().take(count).map(|point| (point, Color::Black));
+        let game = Game::from_stones(Rule::Standard, size, stones, Color::Black).unwrap();
+        let budget = Limits::new().clock(ms(600_000), Duration::ZERO).budget(&game, Instant::now());
+        ms(600_000).div_duration_f32(budget.target.unwrap()).round() as u32
+    };
+    assert_eq!([2, 18, 40, 100].map(share), [21, 15, 10, 10]);
+}
+
+#[test]
 fn with_no_limit_the_budget_is_one_second() {
     let maximum = |limits: Limits| limits.budget(&quiet_game(), Instant::now()).maximum;
     assert_eq!(maximum(Limits::new()), Some(ms(1000)));

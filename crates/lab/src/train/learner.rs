@@ -20,6 +20,8 @@ use fivefold_rules::Rule;
 const MAX_WEIGHT: f32 = 8.0;
 /// The mixing multiplies by its factors in sixteen bits, which hold less than 2.
 const MAX_FACTOR: f32 = 1.99;
+/// The refined value has learned from the fewest positions, so its matrices move this much faster.
+const REFINED_RATE: f32 = 4.0;
 const LAYER_DECAY: f32 = 0.01;
 /// Adam's first steps are its least informed.
 const WARM_UP_STEPS: f32 = 100.0;
@@ -64,6 +66,9 @@ impl Learner {
         randomise_unused_units(layers, rng);
         if !network.has_mixing() {
             randomise_mixing(&mut layers.mixing, rng);
+        }
+        if !network.refines() {
+            layers.refined = layers.plain;
         }
         learner
     }
@@ -147,12 +152,13 @@ fn step_matrices(
 ) {
     rayon::scope(|scope| {
         macro_rules! step {
-            ($($($field:ident).+),+) => {
-                $(scope.spawn(|_| muon::step(&mut weights.$($field).+, &mut gradients.$($field).+, &mut momentum.$($field).+, rate));)+
+            ($rate:expr; $($($field:ident).+),+) => {
+                $(scope.spawn(|_| muon::step(&mut weights.$($field).+, &mut gradients.$($field).+, &mut momentum.$($field).+, $rate));)+
             };
         }
-        step!(first, tile, second, board_policy, tile_policy);
-        step!(mixing.from_neighbours, mixing.from_cell, mixing.from_board);
+        step!(rate * REFINED_RATE; refined.second, from_moves);
+        step!(rate; first, tile, plain.second, board_policy, tile_policy);
+        step!(rate; mixing.from_neighbours, mixing.from_cell, mixing.from_board);
     });
 }
 

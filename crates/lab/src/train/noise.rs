@@ -7,14 +7,15 @@ use fivefold_core::eval::nnue::{CHANNELS, Layers, MixingLayers};
 /// Close to the pattern weights alone, with noise to tell the units apart.
 pub fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
     randomise_unused_units(layers, rng);
-    randomise(layers.outcome.as_flattened_mut(), 0.05, rng);
+    randomise(layers.plain.outcome.as_flattened_mut(), 0.05, rng);
     randomise(layers.policy.as_flattened_mut(), 0.2, rng);
     randomise(layers.board_policy.as_flattened_mut(), 0.05, rng);
     randomise(layers.tile_policy.as_flattened_mut(), 0.05, rng);
     layers.cell_bias = [-0.05; CHANNELS];
-    layers.outcome_bias = [3.0; 2];
-    layers.outcome_shortcut = [1.0, -1.0];
+    layers.plain.outcome_bias = [3.0; 2];
+    layers.plain.outcome_shortcut = [1.0, -1.0];
     layers.policy_shortcut = [1.0; 2];
+    layers.refined = layers.plain;
 }
 
 /// A unit with no weights in or out, as a narrower network leaves it, would never get a gradient.
@@ -22,7 +23,7 @@ pub fn randomise_layers(layers: &mut Layers<f32>, rng: &mut Rng) {
 pub fn randomise_unused_units(layers: &mut Layers<f32>, rng: &mut Rng) {
     randomise_unused_columns(&mut layers.tile, 0.25, rng);
     randomise_unused_columns(&mut layers.first, 0.2, rng);
-    randomise_unused_columns(&mut layers.second, 0.35, rng);
+    randomise_unused_columns(&mut layers.plain.second, 0.35, rng);
 }
 
 fn randomise_unused_columns<const N: usize>(matrix: &mut [[f32; N]], limit: f32, rng: &mut Rng) {

@@ -64,7 +64,6 @@ impl MoveInput {
 pub struct Sample {
     /// In order of their number of shapes, so that the processor can predict the loop over those.
     pub cells: Box<[CellInput]>,
-    /// None, if there is no policy to learn.
     pub moves: Box<[MoveInput]>,
     pub mover: Color,
     pub threatened: bool,
@@ -131,9 +130,6 @@ fn move_inputs<R: RuleKind>(
     tiling: &Tiling,
     evaluator: &PatternEvaluator,
 ) -> Box<[MoveInput]> {
-    if label.policy.is_empty() {
-        return Box::default();
-    }
     let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
     evaluator.rate_moves(position, label.threatened, &mut moves);
     let input = |rated: RatedMove| MoveInput {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::*;
 use crate::games::Record;
 use crate::{labels, selfplay};
-use fivefold_core::eval::nnue::{Network, SHORTLIST_GAP, Widths};
+use fivefold_core::eval::nnue::{Layers, Network, SHORTLIST_GAP, Widths};
 use fivefold_core::eval::{EvalConfig, PRIOR_UNIT, RatedMove, Source, StaticEval, VALUE_UNIT};
 use fivefold_core::simd::Portable;
 use fivefold_core::threat::{RuleKind, for_rule};
@@ -44,7 +44,10 @@ fn gradients_match_finite_differences() {
         records.iter().flat_map(|record| Sample::all_of(record, &patterns)).take(12).collect();
     // The gradient leaves out how the value moves the uncertainties' targets. Against such scores it hardly does.
     samples.iter_mut().zip([1e3, -1e3, 1e3].iter().cycle()).for_each(|(sample, &score)| sample.score = score);
-    weights.layers.0.uncertainty.as_flattened_mut().fill_with(|| rng.f32() - 0.5);
+    let Layers { plain, refined, from_moves, .. } = &mut weights.layers.0;
+    for matrix in [&mut plain.uncertainty[..], &mut refined.uncertainty, from_moves] {
+        matrix.as_flattened_mut().fill_with(|| rng.f32() - 0.5);
+    }
     let loss = |weights: &Tensors, mut gradients: Option<&mut Tensors>| {
         let mut pass = Pass::new(weights);
         let losses = samples.iter().map(|sample| pass.learn(Portable, sample, gradients.as_deref_mut()));
@@ -75,6 +78,15 @@ fn gradients_match_finite_differences() {
 
 #[test]
 fn integer_inference_matches_the_trainer() {
+    fn assert_close(eval: StaticEval, outputs: &pass::Outputs) {
+        let value = outputs.log_odds().clamp(-15.0, 15.0);
+        assert!((eval.value as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{eval:?} {value}");
+        for (rounded, exact) in [eval.downside, eval.upside].into_iter().zip(outputs.uncertainties()) {
+            let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
+            assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
+        }
+    }
+
     /// Returns the error in each prior.
     fn check<R: RuleKind>(record: &Record, network: &Arc<Network>, weights: &Tensors) -> Vec<f32> {
         let eval_config = EvalConfig { source: Source::Network(network.clone()), ..EvalConfig::default() };
@@ -82,31 +94,30 @@ fn integer_inference_matches_the_trainer() {
         let mut samples = Sample::all_of(record, &network.patterns).into_iter();
         let mut errors = Vec::new();
         labels::for_each::<R>(record, |position, label| {
-            let value = pass.forward(Portable, &samples.next().unwrap()).clamp(-15.0, 15.0);
+            pass.forward(Portable, &samples.next().unwrap());
             let mut evaluator = eval_config.evaluator(position, record.rule, record.size);
-            let StaticEval { value: integer, downside, upside } = evaluator.static_eval(position);
-            assert!((integer as f32 / VALUE_UNIT as f32 - value).abs() < 0.1, "{integer} {value}");
-            for (rounded, exact) in [downside, upside].into_iter().zip(pass.uncertainties()) {
-                let ratio = rounded.distance() as f32 / (exact * VALUE_UNIT as f32).clamp(39.0, 440.0);
-                assert!((0.8..1.25).contains(&ratio), "{rounded:?} {exact}");
-            }
+            assert_close(evaluator.static_eval(position), &pass.plain);
 
             let mut moves: Vec<_> = label.moves.iter().map(|&cell| RatedMove::new(cell, 0)).collect();
             evaluator.rate_moves(position, label.threatened, &mut moves);
             let floor = moves.iter().max().unwrap().prior() - SHORTLIST_GAP;
             let unmixed = moves.clone();
             evaluator.mix_priors(position, label.threatened, &mut moves);
-            for ((rated, unmixed), logit) in moves.iter().zip(unmixed).zip(&pass.logits) {
-                // Rounding may move one across the edge of the shortlist.
-                if (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4 {
+            // Rounding may move one across the edge of the shortlist.
+            let is_clear = |unmixed: &RatedMove| (unmixed.prior() - floor).abs() > PRIOR_UNIT / 4;
+            if unmixed.iter().all(is_clear) {
+                assert_close(evaluator.refined_eval(position).unwrap(), &pass.refined);
+            }
+            for ((rated, unmixed), logit) in moves.iter().zip(&unmixed).zip(&pass.logits) {
+                if is_clear(unmixed) {
                     errors.push((rated.prior() as f32 / PRIOR_UNIT as f32 - logit).abs());
                 }
             }
         });
         errors
     }
-    let mixing = Network::from_bytes(include_bytes!("../../../../tests/fixtures/v4.net")).unwrap();
-    assert!(mixing.has_mixing());
+    let mixing = Network::from_bytes(include_bytes!("../../../../tests/fixtures/v5.net")).unwrap();
+    assert!(mixing.has_mixing() && mixing.refines());
     for (rule, size) in Rule::ALL.into_iter().zip(["20", "15", "15", "22x9", "12"]) {
         let learner = Learner::from_network(rule, &mixing, &mut Rng::with_seed(0));
         let embedded = Arc::new(learner.network());
@@ -163,8 +174,9 @@ fn most_searches_end_within_a_trained_networks_uncertainties() {
         records.iter().flat_map(|record| Sample::all_of(record, &network.patterns)).collect();
     let mut within = [0; 2];
     for sample in &samples {
-        let error = pass.forward(Portable, sample).clamp(-sample::DECIDED, sample::DECIDED) - sample.score;
-        let [downside, upside] = pass.uncertainties();
+        pass.forward(Portable, sample);
+        let error = pass.plain.log_odds().clamp(-sample::DECIDED, sample::DECIDED) - sample.score;
+        let [downside, upside] = pass.plain.uncertainties();
         within[0] += usize::from(error <= downside);
         within[1] += usize::from(-error <= upside);
     }

@@ -8,18 +8,18 @@
 //! 3. The [`Layers::tensors`] as `i16`.
 //! 4. A whole pattern-weight file, since the network builds on those.
 //!
-//! Any [`Widths`] up to this release's open. Versions 1 and 2 state no shape. Up to version 3 the tensors end
-//! early, and the rest are read as zeros: those change no value or prior, and give every position the typical
-//! uncertainty.
+//! Any [`Widths`] up to this release's open. Versions 1 and 2 state no shape. Up to version 4 the tensors end
+//! early, and the rest are read as zeros: those change no value or prior, give every position the typical
+//! uncertainty, and refine no value.
 
 use std::sync::Arc;
 
 use super::features::REACH;
-use super::{CHANNELS, Layers, MIXED, MIXING_HIDDEN, Network, Shape, Widths};
+use super::{CHANNELS, Layers, MIXED, MIXING_HIDDEN, Network, Shape, TENSORS, UNREFINED_TENSORS, Widths};
 use crate::eval::envelope::{Envelope, FileError, Opened, read_i16s, write_i16s};
 use crate::eval::weights::Weights;
 
-const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 4, kind: "network" };
+const ENVELOPE: Envelope = Envelope { magic: b"FFNN", version: 5, kind: "network" };
 
 type Dimensions = [i16; 6];
 
@@ -58,7 +58,8 @@ impl Network {
             1 => (0, 12),
             2 => (0, 14),
             3 => (6, 21),
-            _ => (6, 23),
+            4 => (6, UNREFINED_TENSORS),
+            _ => (6, TENSORS),
         };
         let mut found = FIRST_DIMENSIONS;
         read_i16s(take(2 * dimension_count)?, &mut found);

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::accumulator::Accumulator;
 use super::features::{Line, TILE_LIMIT};
 use super::head::{Activations, Vector};
+use super::mixing::MixedMove;
 use super::{CONTEXT, Network, SHORTLIST_GAP};
 use crate::eval::patterns::PatternEvaluator;
 use crate::eval::{RatedMove, StaticEval};
@@ -22,6 +23,8 @@ pub struct NetworkEvaluator {
     activations: Vec<(Activations, Option<u64>)>,
     first_ply: usize,
     policy_weights: Box<[Vector; TILE_LIMIT]>,
+    /// Those of the last mixing.
+    mixed_moves: Vec<MixedMove>,
 }
 
 impl NetworkEvaluator {
@@ -34,6 +37,7 @@ impl NetworkEvaluator {
             activations: Vec::with_capacity(position.empty_count() + 1),
             first_ply: position.ply(),
             policy_weights: bytemuck::zeroed_box(),
+            mixed_moves: Vec::with_capacity(position.empty_count()),
         }
     }
 
@@ -70,8 +74,22 @@ impl NetworkEvaluator {
     }
 
     /// Corrects the likeliest of the priors that [`Self::rate_moves`] has just given.
-    pub fn mix_priors<R: RuleKind>(&self, position: &Position<R>, threatened: bool, moves: &mut [RatedMove]) {
+    pub fn mix_priors<R: RuleKind>(
+        &mut self,
+        position: &Position<R>,
+        threatened: bool,
+        moves: &mut [RatedMove],
+    ) {
         self.simd.run(Mix(self, position, threatened, moves));
+    }
+
+    pub fn refines(&self) -> bool {
+        self.network.refines()
+    }
+
+    /// The value in the light of the moves that [`Self::mix_priors`] has just seen, if the network has one.
+    pub fn refined_value<R: RuleKind>(&self, position: &Position<R>) -> Option<StaticEval> {
+        self.simd.run(Refine(self, position.ply()))
     }
 }
 
@@ -99,7 +117,7 @@ impl<R: RuleKind> Task for Value<'_, R> {
         let (activations, key) = &mut activations[position.ply() - *first_ply];
         *key = Some(position.key());
         network.head.activate(kernel, accumulator, position.side(), context, activations);
-        network.head.value(kernel, activations, context)
+        network.head.value(kernel, activations)
     }
 }
 
@@ -138,7 +156,7 @@ impl<R: RuleKind> Task for Priors<'_, R> {
     }
 }
 
-struct Mix<'a, R>(&'a NetworkEvaluator, &'a Position<R>, bool, &'a mut [RatedMove]);
+struct Mix<'a, R>(&'a mut NetworkEvaluator, &'a Position<R>, bool, &'a mut [RatedMove]);
 
 impl<R: RuleKind> Task for Mix<'_, R> {
     type Output = ();
@@ -146,6 +164,7 @@ impl<R: RuleKind> Task for Mix<'_, R> {
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
         let Self(evaluator, position, threatened, moves) = self;
+        evaluator.mixed_moves.clear();
         let Some(mixer) = &evaluator.network.mixer else { return };
         let activations = &evaluator.activations[position.ply() - evaluator.first_ply].0;
         let common = mixer.common_sums(kernel, activations, threatened);
@@ -159,10 +178,24 @@ impl<R: RuleKind> Task for Mix<'_, R> {
             for at in set_bits(shortlist) {
                 let cell = moves[at].cell();
                 let lines = Line::around(position, cell);
-                let correction =
-                    mixer.correction(kernel, common, (cell, position.side()), &lines, &evaluator.accumulator);
-                moves[at] = moves[at].raised(correction);
+                let mixed =
+                    mixer.mix(kernel, common, (moves[at], position.side()), &lines, &evaluator.accumulator);
+                moves[at] = RatedMove::new(cell, mixed.prior);
+                evaluator.mixed_moves.push(mixed);
             }
         }
+    }
+}
+
+struct Refine<'a>(&'a NetworkEvaluator, usize);
+
+impl Task for Refine<'_> {
+    type Output = Option<StaticEval>;
+
+    #[inline(always)]
+    fn run(self, kernel: impl Kernel) -> Option<StaticEval> {
+        let Self(NetworkEvaluator { network, activations, first_ply, mixed_moves, .. }, ply) = self;
+        let refiner = network.refiner.as_ref().filter(|_| !mixed_moves.is_empty())?;
+        Some(refiner.value(kernel, &activations[ply - first_ply].0, mixed_moves))
     }
 }

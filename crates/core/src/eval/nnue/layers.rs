@@ -3,7 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{CLASS_PAIRS, RAYS, REACH};
-use super::{CHANNELS, HIDDEN, INPUTS, MIXED, MIXING_HIDDEN, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
+use super::{CHANNELS, HIDDEN, INPUTS, MIXED, MIXING_HIDDEN, POOLED, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
+
+/// How many [`Layers::tensors`] there are, and how many come before those of the refined value.
+pub const TENSORS: usize = 31;
+pub const UNREFINED_TENSORS: usize = 23;
 
 /// Matrices are by input, then output; the mover's channels come first.
 /// The short fields come last, so that every matrix starts on a cache line if the whole does.
@@ -15,12 +19,6 @@ pub struct Layers<T> {
     pub tile_bias: [T; TILE_OUTPUTS],
     pub first: [[T; HIDDEN]; INPUTS],
     pub first_bias: [T; HIDDEN],
-    pub second: [[T; SECOND_HIDDEN]; HIDDEN],
-    pub second_bias: [T; SECOND_HIDDEN],
-    /// The log-odds of a win against half a draw, and of a loss likewise.
-    pub outcome: [[T; SECOND_HIDDEN]; 2],
-    /// The logarithms of the downside and of the upside, each over the typical uncertainty.
-    pub uncertainty: [[T; SECOND_HIDDEN]; 2],
     /// With no threat to answer, then with one.
     pub policy: [[T; WIDTH]; 2],
     /// What the first hidden layer adds to the policy's weights.
@@ -28,12 +26,28 @@ pub struct Layers<T> {
     /// What a tile's outputs add to them, for the moves in that tile.
     pub tile_policy: [[T; WIDTH]; TILE_OUTPUTS],
     pub mixing: MixingLayers<T>,
+    /// What the mixed moves add to the second hidden layer of the refined value.
+    pub from_moves: [[T; SECOND_HIDDEN]; POOLED],
+    pub plain: OutputLayers<T>,
+    pub refined: OutputLayers<T>,
+    /// The weight of the pattern weights' prior, with no threat to answer and with one.
+    pub policy_shortcut: [T; 2],
+}
+
+/// From the first hidden layer to a value and its uncertainties.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct OutputLayers<T> {
+    pub second: [[T; SECOND_HIDDEN]; HIDDEN],
+    pub second_bias: [T; SECOND_HIDDEN],
+    /// The log-odds of a win against half a draw, and of a loss likewise.
+    pub outcome: [[T; SECOND_HIDDEN]; 2],
+    /// The logarithms of the downside and of the upside, each over the typical uncertainty.
+    pub uncertainty: [[T; SECOND_HIDDEN]; 2],
     pub outcome_bias: [T; 2],
     pub uncertainty_bias: [T; 2],
     /// From the pattern weights' value straight to the outcomes.
     pub outcome_shortcut: [T; 2],
-    /// The weight of the pattern weights' prior, with no threat to answer and with one.
-    pub policy_shortcut: [T; 2],
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -64,7 +78,7 @@ impl<T: Pod> Layers<T> {
     }
 
     /// Every field, in the order of the file, as far as a network of those widths has it.
-    pub fn tensors(&mut self, widths: Widths) -> [Vec<&mut T>; 23] {
+    pub fn tensors(&mut self, widths: Widths) -> [Vec<&mut T>; TENSORS] {
         let Widths { tile, first } = widths;
         let (from_sums, from_context) = self.first.split_at_mut(WIDTH + TILE_OUTPUTS);
         [
@@ -73,11 +87,11 @@ impl<T: Pod> Layers<T> {
             all(&mut self.tile_bias[..tile]),
             columns(from_sums[..WIDTH + tile].iter_mut().chain(from_context), first),
             all(&mut self.first_bias[..first]),
-            columns(&mut self.second[..first], SECOND_HIDDEN),
-            all(&mut self.second_bias),
-            columns(&mut self.outcome, SECOND_HIDDEN),
-            all(&mut self.outcome_bias),
-            all(&mut self.outcome_shortcut),
+            columns(&mut self.plain.second[..first], SECOND_HIDDEN),
+            all(&mut self.plain.second_bias),
+            columns(&mut self.plain.outcome, SECOND_HIDDEN),
+            all(&mut self.plain.outcome_bias),
+            all(&mut self.plain.outcome_shortcut),
             columns(&mut self.policy, WIDTH),
             all(&mut self.policy_shortcut),
             columns(&mut self.board_policy[..first], WIDTH),
@@ -89,8 +103,16 @@ impl<T: Pod> Layers<T> {
             columns(&mut self.mixing.from_board[..first], MIXING_HIDDEN),
             columns(&mut self.mixing.bias, MIXING_HIDDEN),
             all(&mut self.mixing.output),
-            columns(&mut self.uncertainty, SECOND_HIDDEN),
-            all(&mut self.uncertainty_bias),
+            columns(&mut self.plain.uncertainty, SECOND_HIDDEN),
+            all(&mut self.plain.uncertainty_bias),
+            columns(&mut self.from_moves, SECOND_HIDDEN),
+            columns(&mut self.refined.second[..first], SECOND_HIDDEN),
+            all(&mut self.refined.second_bias),
+            columns(&mut self.refined.outcome, SECOND_HIDDEN),
+            all(&mut self.refined.outcome_bias),
+            all(&mut self.refined.outcome_shortcut),
+            columns(&mut self.refined.uncertainty, SECOND_HIDDEN),
+            all(&mut self.refined.uncertainty_bias),
         ]
     }
 }

@@ -15,9 +15,9 @@ use super::features::{CLASS_PAIRS, Line, RAYS, REACH, is_empty_on_ray, neighbour
 use super::head::{Activations, Vector};
 use super::layers::MixingLayers;
 use super::{HIDDEN, INPUT_ONE, MIXED, MIXING_HIDDEN, ROW_ONE, WEIGHT_ONE, WIDTH};
-use crate::eval::PRIOR_UNIT;
+use crate::eval::{PRIOR_UNIT, RatedMove};
 use crate::simd::{Kernel, Lanes, Sums};
-use crate::threat::{Cell, Direction};
+use crate::threat::Direction;
 use fivefold_rules::Color;
 
 const GROUPS: usize = MIXING_HIDDEN / 16;
@@ -49,6 +49,13 @@ pub struct Mixer {
 #[derive(Clone, Copy)]
 pub struct CommonSums([Sums; GROUPS]);
 
+/// A move after its mixing.
+#[derive(Clone, Copy)]
+pub struct MixedMove {
+    pub hidden: Lanes,
+    pub prior: i32,
+}
+
 impl Mixer {
     pub fn new(layers: &MixingLayers<i16>) -> Self {
         let factors = |ray: usize, place: usize| {
@@ -79,16 +86,16 @@ impl Mixer {
         ))
     }
 
-    /// What to add to the prior of the move on `cell`.
     #[inline(always)]
-    pub fn correction(
+    pub fn mix(
         &self,
         kernel: impl Kernel,
         common: CommonSums,
-        (cell, mover): (Cell, Color),
+        (rated, mover): (RatedMove, Color),
         lines: &[Line; 4],
         accumulator: &Accumulator,
-    ) -> i32 {
+    ) -> MixedMove {
+        let cell = rated.cell();
         let mut mixed = [0; MIXED];
         for (direction, line) in Direction::ALL.into_iter().zip(lines) {
             let mut along = [0; MIXED];
@@ -114,8 +121,8 @@ impl Mixer {
         let sums = self.from_cell.add_products(kernel, sums, own.as_flattened());
         let mut hidden = [0; MIXING_HIDDEN];
         rectified(&sums, &mut hidden);
-        total(kernel.add_pair_products([0; 16], &hidden, &self.output))
-            / (INPUT_ONE * WEIGHT_ONE / PRIOR_UNIT)
+        let correction = total(kernel.add_pair_products([0; 16], &hidden, &self.output));
+        MixedMove { hidden, prior: rated.prior() + correction / (INPUT_ONE * WEIGHT_ONE / PRIOR_UNIT) }
     }
 }
 

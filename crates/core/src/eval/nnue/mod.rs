@@ -5,6 +5,7 @@
 //! pass two more to give win, draw and loss, and the value's uncertainty.
 //! The policy is a dot product with a cell's sums; those layers set its weights, so that it knows whether to
 //! attack or defend, and where. The likeliest moves then take in their neighbours: see `mixing.rs`.
+//! What those moves found also refines the value: see `refinement.rs`.
 //! Both outputs build on the pattern weights, which see one cell further and know each rule's fouls.
 //!
 //! Shapes without a stone have no row, and the biases before pooling are never positive, so an untouched
@@ -20,11 +21,13 @@ mod inference;
 mod layers;
 mod mixing;
 mod model;
+mod outputs;
 mod policy;
+mod refinement;
 
 pub use features::Shape;
 pub use inference::NetworkEvaluator;
-pub use layers::{Layers, MixingLayers, Widths};
+pub use layers::{Layers, MixingLayers, OutputLayers, TENSORS, UNREFINED_TENSORS, Widths};
 pub use model::{Network, Row};
 
 /// Numbers that describe a cell to one colour.
@@ -41,6 +44,8 @@ pub const SECOND_HIDDEN: usize = 32;
 /// The channels that a move reads from each neighbour: the first half of each colour's.
 pub const MIXED: usize = CHANNELS;
 pub const MIXING_HIDDEN: usize = 32;
+/// What the refined value reads of the mixed moves: the mean of their hidden layers, and the maximum.
+pub const POOLED: usize = 2 * MIXING_HIDDEN;
 /// Only moves whose prior lies within this of the best are mixed.
 pub const SHORTLIST_GAP: i32 = 3 * super::PRIOR_UNIT;
 

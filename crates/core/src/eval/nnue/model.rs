@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::head::Head;
 use super::mixing::Mixer;
 use super::policy::Policy;
+use super::refinement::Refiner;
 use super::{CHANNELS, Layers, MIXING_HIDDEN, Shape};
 use crate::eval::weights::Weights;
 use crate::memory::HugePageBox;
@@ -29,6 +30,8 @@ pub struct Network {
     pub(super) head: Box<Head>,
     /// `None` if it would change nothing.
     pub(super) mixer: Option<Box<Mixer>>,
+    /// `None` if it has not learned to read the moves.
+    pub(super) refiner: Option<Box<Refiner>>,
     /// By the side to move.
     pub(super) policies: Box<[Policy; 2]>,
     pub(super) by_shape: HugePageBox<Rows>,
@@ -44,9 +47,11 @@ impl Network {
             by_shape[shape.index()] = RowPair(Color::BOTH.map(|color| codebook[row(color)]));
         }
         let has_mixing = layers.mixing.output != [0; MIXING_HIDDEN];
+        let refines = layers.from_moves.as_flattened().iter().any(|&weight| weight != 0);
         Self {
             head: Box::new(Head::new(&layers)),
             mixer: has_mixing.then(|| Box::new(Mixer::new(&layers.mixing))),
+            refiner: refines.then(|| Box::new(Refiner::new(&layers))),
             policies: Box::new(Color::BOTH.map(|mover| Policy::new(&layers, mover))),
             by_shape,
             codebook,
@@ -62,5 +67,9 @@ impl Network {
 
     pub fn has_mixing(&self) -> bool {
         self.mixer.is_some()
+    }
+
+    pub fn refines(&self) -> bool {
+        self.refiner.is_some()
     }
 }

@@ -25,17 +25,21 @@ struct Transposes {
 /// One move of the shortlist.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-struct Mixed {
+pub struct Mixed {
     along: [[f32; MIXED]; 4],
     total: [f32; MIXED],
-    hidden: [f32; MIXING_HIDDEN],
+    pub hidden: [f32; MIXING_HIDDEN],
+    /// From the refined value.
+    pub hidden_deltas: [f32; MIXING_HIDDEN],
     /// Its place among the sample's moves.
-    at: usize,
+    pub at: usize,
+    /// Of the shortlist's policy.
+    pub share: f32,
 }
 
 pub struct Mixing {
     transposes: Box<Transposes>,
-    shortlist: Vec<Mixed>,
+    pub shortlist: Vec<Mixed>,
 }
 
 impl Mixing {
@@ -98,12 +102,9 @@ impl Mixing {
         for mixed in &self.shortlist {
             let each = &sample.moves[mixed.at];
             kernel.add_scaled(&mut gradients.output, &mixed.hidden, logit_deltas[mixed.at]);
-            let mut deltas = [0.0; MIXING_HIDDEN];
-            kernel.add_scaled(
-                &mut deltas,
-                &kernel.gated(&layers.output, &mixed.hidden),
-                logit_deltas[mixed.at],
-            );
+            let mut deltas = mixed.hidden_deltas;
+            kernel.add_scaled(&mut deltas, &layers.output, logit_deltas[mixed.at]);
+            let deltas = kernel.gated(&deltas, &mixed.hidden);
             kernel.add_to(&mut common, &deltas);
 
             let own =

@@ -1,4 +1,4 @@
-//! The value's stage: from the tiles' sums to the logits of a win and of a loss, and the uncertainties.
+//! The value's stage: from the tiles' sums to the first hidden layer.
 
 use std::array::from_fn;
 use std::mem::replace;
@@ -9,7 +9,7 @@ use super::super::algebra::{Algebra, transposed};
 use super::super::sample::Sample;
 use super::{Cells, set_bits};
 use fivefold_core::eval::nnue::features::{MAX_TILES, PATTERN_VALUE};
-use fivefold_core::eval::nnue::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, SECOND_HIDDEN, TILE_OUTPUTS, WIDTH};
+use fivefold_core::eval::nnue::{BOARD_DIVISOR, HIDDEN, INPUTS, Layers, TILE_OUTPUTS, WIDTH};
 
 const BOARD_SCALE: f32 = 1.0 / BOARD_DIVISOR as f32;
 
@@ -18,16 +18,12 @@ const BOARD_SCALE: f32 = 1.0 / BOARD_DIVISOR as f32;
 pub struct Value {
     tile_transposed: [[f32; WIDTH]; TILE_OUTPUTS],
     first_transposed: [[f32; INPUTS]; HIDDEN],
-    second_transposed: [[f32; HIDDEN]; SECOND_HIDDEN],
     pub tile_outputs: [[f32; TILE_OUTPUTS]; MAX_TILES],
     inputs: [f32; INPUTS],
     pub first: [f32; HIDDEN],
-    second: [f32; SECOND_HIDDEN],
     /// These two are zero between samples.
     pub tile_output_deltas: [[f32; TILE_OUTPUTS]; MAX_TILES],
     pub first_deltas: [f32; HIDDEN],
-    pub outcomes: [f32; 2],
-    pub uncertainties: [f32; 2],
 }
 
 impl Value {
@@ -35,7 +31,6 @@ impl Value {
         let mut stage: Box<Self> = bytemuck::zeroed_box();
         stage.tile_transposed = transposed(&layers.tile);
         stage.first_transposed = transposed(&layers.first);
-        stage.second_transposed = transposed(&layers.second);
         stage
     }
 
@@ -53,41 +48,16 @@ impl Value {
         self.inputs[WIDTH..][..TILE_OUTPUTS].copy_from_slice(&pooled);
         self.inputs[WIDTH + TILE_OUTPUTS..].copy_from_slice(&context);
         self.first = kernel.dense(&self.inputs, &layers.first, &layers.first_bias);
-        self.second = kernel.dense(&self.first, &layers.second, &layers.second_bias);
-        for which in 0..2 {
-            let direct = layers.outcome_bias[which] + layers.outcome_shortcut[which] * context[PATTERN_VALUE];
-            self.outcomes[which] = kernel.dot(&self.second, &layers.outcome[which]) + direct;
-            self.uncertainties[which] =
-                kernel.dot(&self.second, &layers.uncertainty[which]) + layers.uncertainty_bias[which];
-        }
     }
 
     #[inline(always)]
-    pub fn backward(
-        &mut self,
-        kernel: impl Algebra,
-        (layers, gradients): (&Layers<f32>, &mut Layers<f32>),
-        cells: &mut Cells,
-        [outcome_deltas, uncertainty_deltas]: [[f32; 2]; 2],
-    ) {
-        for (which, delta) in outcome_deltas.into_iter().enumerate() {
-            gradients.outcome_bias[which] += delta;
-            gradients.outcome_shortcut[which] += delta * self.inputs[WIDTH + TILE_OUTPUTS + PATTERN_VALUE];
-            kernel.add_scaled(&mut gradients.outcome[which], &self.second, delta);
-        }
-        for (which, delta) in uncertainty_deltas.into_iter().enumerate() {
-            gradients.uncertainty_bias[which] += delta;
-            kernel.add_scaled(&mut gradients.uncertainty[which], &self.second, delta);
-        }
-        let deltas = kernel.weighted_sum(&outcome_deltas, &layers.outcome, &[0.0; SECOND_HIDDEN]);
-        let deltas = kernel.weighted_sum(&uncertainty_deltas, &layers.uncertainty, &deltas);
-        let deltas = kernel.gated(&deltas, &self.second);
-        kernel.add_to(&mut gradients.second_bias, &deltas);
-        let mut deltas =
-            kernel.backward(&self.first, &self.second_transposed, &deltas, &mut gradients.second);
+    pub fn pattern_value(&self) -> f32 {
+        self.inputs[WIDTH + TILE_OUTPUTS + PATTERN_VALUE]
+    }
 
-        kernel.add_to(&mut deltas, &replace(&mut self.first_deltas, [0.0; HIDDEN]));
-        let deltas = kernel.gated(&deltas, &self.first);
+    #[inline(always)]
+    pub fn backward(&mut self, kernel: impl Algebra, gradients: &mut Layers<f32>, cells: &mut Cells) {
+        let deltas = kernel.gated(&replace(&mut self.first_deltas, [0.0; HIDDEN]), &self.first);
         kernel.add_to(&mut gradients.first_bias, &deltas);
         let deltas = kernel.backward(&self.inputs, &self.first_transposed, &deltas, &mut gradients.first);
 
