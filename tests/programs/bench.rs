@@ -5,5 +5,5 @@ use crate::common::{assert_matches, tool};
 #[test]
 fn the_signature_is_pinned() {
     let output = tool(&["bench"]);
-    assert_matches("nodes 258176\nnodes/s …\nsignature a33193ac\n", &output);
+    assert_matches("nodes 293176\nnodes/s …\nsignature b466d6d5\n", &output);
 }
