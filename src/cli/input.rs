@@ -60,7 +60,7 @@ impl Inputs {
 
     /// What states no rule or size then has those of `book`, on which alone it is of use.
     pub fn follow(&mut self, book: Option<&Book>) {
-        self.setting.usual_board = book.and_then(Book::usual_board);
+        self.setting.usual = book.and_then(Book::usual_board).unzip();
     }
 
     pub fn with_whole_names(&self, is_wanted: bool) -> Self {

@@ -40,12 +40,9 @@ pub struct Setting {
     /// A position that is typed is its own name. A person needs only its start, and a program all of it.
     #[arg(skip)]
     pub keeps_whole_names: bool,
-    /// A database's rule and size, for a record that states none.
+    /// For a record that states no rule or no size: a database's, or those of options that do not overrule.
     #[arg(skip)]
-    pub usual_board: Option<(Rule, Size)>,
-    /// The same, where options name them that do not overrule a record.
-    #[arg(skip)]
-    filled_in: (Option<Rule>, Option<Size>),
+    pub usual: (Option<Rule>, Option<Size>),
     /// For a first look at an input that will be read again.
     #[arg(skip)]
     pub is_quiet: bool,
@@ -75,17 +72,12 @@ impl Setting {
     }
 
     fn reader_of(&self, encoding: Option<&'static Encoding>) -> Reader {
-        Reader::overruling(self.rule, self.size, encoding).usual_size(self.usual().1.unwrap_or_default())
+        Reader::overruling(self.rule, self.size, encoding).usual_size(self.usual.1.unwrap_or_default())
     }
 
     /// From now on no rule or size overrules a record's, and these are for one that states none.
     pub fn only_fills_in(&mut self, rule: Option<Rule>, size: Option<Size>) {
-        (self.rule, self.size, self.filled_in) = (None, None, (rule, size));
-    }
-
-    fn usual(&self) -> (Option<Rule>, Option<Size>) {
-        let (rule, size) = self.usual_board.unzip();
-        (self.filled_in.0.or(rule), self.filled_in.1.or(size))
+        (self.rule, self.size, self.usual) = (None, None, (rule, size));
     }
 
     fn note(&self, name: &str, text: &str) {
@@ -121,7 +113,7 @@ impl Setting {
     }
 
     pub fn composed(&self, stones: Vec<(Point, Color)>, to_move: Option<Color>) -> Result<Record> {
-        let (rule, size) = self.usual();
+        let (rule, size) = self.usual;
         Ok(Record::composed(self.rule.or(rule), self.size.or(size).unwrap_or_default(), stones, to_move)?)
     }
 
@@ -158,7 +150,7 @@ impl Setting {
     }
 
     fn completed(&self, mut record: Record) -> Record {
-        if let Some(rule) = record.rule().or(self.usual().0) {
+        if let Some(rule) = record.rule().or(self.usual.0) {
             record.state_rule(rule);
         }
         record

@@ -56,7 +56,7 @@ impl Args {
         };
         let book = self.book.open()?;
         // On another board than its own, a database would seem to be empty.
-        self.setting.usual_board = book.as_ref().and_then(Book::usual_board);
+        self.setting.usual = book.as_ref().and_then(Book::usual_board).unzip();
         let mut extras = Extras::default();
         extras.book = book;
         if !self.sources.is_empty() {
@@ -66,7 +66,7 @@ impl Args {
             open(&inputs, &stem, self.ply, &mut extras)?;
         } else if self.setting.rule.is_some()
             || self.setting.size.is_some()
-            || self.setting.usual_board.is_some()
+            || self.setting.usual != (None, None)
         {
             extras.open("", &self.setting.empty_record()?, None)?;
         }

@@ -33,7 +33,8 @@ pub struct Analysis {
     pub lines: Vec<Variation>,
     /// Moves that the search has proven to lose.
     pub refuted: Vec<Point>,
-    /// The move was forced, and came at once as [`Limits::for_play`] allows. Its score is then a mere guess.
+    /// The move was forced, and came at once as [`Limits::for_play`] allows. Its score is then an earlier
+    /// search's, or a mere guess.
     pub is_cut_short: bool,
 }
 

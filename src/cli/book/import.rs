@@ -34,7 +34,7 @@ impl Args {
     pub fn run(mut self, out: &mut impl Write) -> Result<()> {
         let mut file = BookFile::open_or_new(&self.path, None)?;
         let before = file.book_mut()?.count();
-        self.setting.usual_board = file.book().usual_board();
+        self.setting.usual = file.book().usual_board().unzip();
         // Standard input may stay silent for hours, so it is other threads that save.
         let shared = SharedBook::new(file, SAVE_INTERVAL);
         let spinner = spinner("importing");

@@ -80,7 +80,7 @@ impl Place {
 
     /// Its name, and the position.
     fn game(&mut self, book: &Book) -> Result<(String, Game)> {
-        self.setting.usual_board = book.usual_board();
+        self.setting.usual = book.usual_board().unzip();
         let mut found = None;
         let empty = [OsString::new()];
         self.setting.for_each(

@@ -69,6 +69,7 @@ impl Args {
             epochs: self.epochs.into(),
             rate: self.rate,
             final_rate: self.final_rate,
+            holds_out: true,
             batch: self.batch.into(),
             seed: self.seed,
             threads: self.jobs.into(),

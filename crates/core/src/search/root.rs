@@ -8,6 +8,7 @@ use super::pruning::{Node, NodeKind};
 use super::root_move::RootMove;
 use super::score::{INFINITY, is_loss, is_proven, is_win, win_at};
 use super::searcher::{Resources, Searcher};
+use super::table::Bound;
 use super::work_sharing::Postponed;
 use super::{Depth, PLY, Query, Score, SearchResult, Variation};
 use crate::eval::VALUE_UNIT;
@@ -64,6 +65,7 @@ impl<R: RuleKind> Root<'_, R> {
         let mut stable_for = 0;
         let mut proven_for = 0;
         let mut average = first.score;
+        let stored_score = self.stored_score_of_only_move();
         for depth in 1..=self.searcher.shared.budget.depth {
             let previous = self.moves[0].candidate.cell;
             if !self.iterate(depth) {
@@ -86,6 +88,9 @@ impl<R: RuleKind> Root<'_, R> {
                 break;
             }
         }
+        if let Some(score) = stored_score.filter(|_| self.is_cut_short) {
+            self.moves[0].score = shifted(score, self.moves[0].bonus);
+        }
         self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.score));
         // The search may have ended between refuting the best move and finding another.
         if self.moves[0].is_refuted {
@@ -97,6 +102,15 @@ impl<R: RuleKind> Root<'_, R> {
                 line.line.truncate(1);
             }
         }
+    }
+
+    /// What an earlier search left in the table. It says more than the one iteration that a forced move gets in play.
+    fn stored_score_of_only_move(&self) -> Option<i32> {
+        let [only] = &self.moves[..] else { return None };
+        let key = self.searcher.position.key_after(only.candidate.cell);
+        let entry = self.searcher.shared.table.probe(key, 1)?;
+        let is_proof = is_proven(entry.score) && entry.bounds(is_win(entry.score));
+        (entry.bound == Bound::Exact || is_proof).then_some(-entry.score)
     }
 
     /// Puts first a move that may hold. Its score as the best is old, or was never searched, so it gets its latest.

@@ -153,6 +153,19 @@ fn a_forced_move_comes_at_once_in_play_and_only_there() {
 }
 
 #[test]
+fn a_forced_move_in_play_keeps_the_proof_of_an_earlier_search() {
+    let moves = points("h8i7j8k8l8i9i6j9i10k9l9h9");
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &moves).unwrap();
+    let limits = Limits::new().nodes(20_000).reuse_table();
+    let mut engine = Engine::new();
+    assert!(!engine.think(&game, &limits.clone().for_play()).unwrap().score.is_proven());
+    let searched = engine.think(&game, &limits).unwrap();
+    let played = engine.think(&game, &limits.for_play()).unwrap();
+    assert!(searched.score.is_loss() && played.nodes < 100, "{searched:?} {played:?}");
+    assert_eq!(played.score, searched.score);
+}
+
+#[test]
 fn scores_are_read_as_they_are_written() {
     for score in [Score::Estimate(-35), Score::Estimate(i32::MIN), Score::Win(7), Score::Loss(4)] {
         assert_eq!(score.to_string().parse(), Ok(score));

@@ -26,7 +26,7 @@ pub use opponent::Opponent;
 use progress::Progress;
 pub use progress::Row;
 
-/// One game in twenty is held out, so training needs this many.
+/// On each board, however small its share of a generation.
 const LEAST_GAMES: u64 = 20;
 /// A generation has far fewer labels than its start has learned from. A higher rate, or a second epoch, fits their noise.
 const RATE: f32 = 0.001;
@@ -188,6 +188,8 @@ impl Run<'_> {
             batch: train::BATCH.into(),
             seed,
             threads: self.plan.jobs,
+            // The gate is the judge, and labels are dear.
+            holds_out: false,
         };
         let games = games::read_files(&paths, self.warn)?;
         let mut state = Checkpoint::new(learner, plan.fingerprint(&games));

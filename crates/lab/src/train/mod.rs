@@ -47,12 +47,14 @@ pub struct Plan {
     pub batch: usize,
     pub seed: u64,
     pub threads: usize,
+    /// One game in twenty is not learned, and gives the held-out losses. Otherwise those are zero.
+    pub holds_out: bool,
 }
 
 impl Plan {
     /// Tells one run from another, so that none resumes from another's checkpoint.
     pub fn fingerprint(&self, games: &[PackedRecord]) -> u32 {
-        let Self { epochs, rate, final_rate, batch, seed, threads } = self;
+        let Self { epochs, rate, final_rate, batch, seed, threads, .. } = self;
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(format!("{epochs} {rate} {final_rate} {batch} {seed} {threads}").as_bytes());
         games.iter().for_each(|game| hasher.update(game.checksum()));
@@ -71,9 +73,10 @@ pub fn run(
     state: &mut Checkpoint,
     mut save: impl FnMut(&mut Checkpoint) -> Result<()>,
 ) -> Result<()> {
-    let (held_out, training): (Vec<_>, Vec<_>) = games.iter().partition(|game| game.is_held_out());
+    let (held_out, training): (Vec<_>, Vec<_>) =
+        games.iter().partition(|game| plan.holds_out && game.is_held_out());
     ensure!(
-        !training.is_empty() && !held_out.is_empty(),
+        !training.is_empty() && (!plan.holds_out || !held_out.is_empty()),
         "too few games: one in twenty is held out, so play at least 20"
     );
     let turns: usize = training.iter().map(|game| game.turn_count()).sum();

@@ -134,9 +134,29 @@ fn integer_inference_matches_the_trainer() {
 }
 
 #[test]
+fn only_a_plan_that_holds_nothing_out_learns_from_every_game() {
+    let mut records = games(Rule::Freestyle, "10", 20);
+    let whole: Vec<_> = records.iter().map(Record::pack).collect();
+    let at = whole.iter().position(PackedRecord::is_held_out).unwrap();
+    records[at].turns.truncate(1);
+    let cut: Vec<_> = records.iter().map(Record::pack).collect();
+    let network = |holds_out, games: &[PackedRecord]| {
+        let plan =
+            Plan { epochs: 1, rate: 0.03, final_rate: 0.0, batch: 100, seed: 3, threads: 1, holds_out };
+        let learner = Learner::from_network(Rule::Freestyle, &fixed_network(), &mut Rng::with_seed(1));
+        let mut state = Checkpoint::new(learner, 0);
+        run(&plan, games, &mut state, |_| Ok(())).unwrap();
+        state.learner.network().to_bytes()
+    };
+    assert!(network(true, &whole) == network(true, &cut));
+    assert!(network(false, &whole) != network(false, &cut));
+}
+
+#[test]
 fn training_lowers_the_loss_and_resumes_exactly() {
     let records = games(Rule::Freestyle, "10", 40).iter().map(Record::pack).collect::<Vec<_>>();
-    let plan = Plan { epochs: 12, rate: 0.03, final_rate: 0.0, batch: 100, seed: 3, threads: 3 };
+    let plan =
+        Plan { epochs: 12, rate: 0.03, final_rate: 0.0, batch: 100, seed: 3, threads: 3, holds_out: true };
     let start = |seed, games: &[PackedRecord]| {
         let patterns = Arc::new(crate::fit::seed_weights());
         let learner = Learner::from_noise(Rule::Freestyle, patterns, &mut Rng::with_seed(seed));
