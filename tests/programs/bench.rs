@@ -5,5 +5,5 @@ use crate::common::{assert_matches, tool};
 #[test]
 fn the_signature_is_pinned() {
     let output = tool(&["bench"]);
-    assert_matches("nodes 293176\nnodes/s …\nsignature b466d6d5\n", &output);
+    assert_matches("nodes 250253\nnodes/s …\nsignature c2eed7e6\n", &output);
 }
