@@ -7,13 +7,14 @@ use crate::{Answer, Attempt, Puzzle, PuzzleFinder, PuzzleKind, Reply, Task};
 
 /// Black's g8 is a four-three, and White has two open threes.
 const FOUR_THREE: &str = "d8 c8 e8 k2 f8 l2 g6 m2 g7 k14 a1 l14 a15 m14";
+const FINDER_NODES: u64 = 400_000;
 
 fn point(name: &str) -> Point {
     name.parse().unwrap()
 }
 
 fn find(game: &Game, given: usize) -> Vec<Puzzle> {
-    let finder = PuzzleFinder { nodes: 400_000, ..PuzzleFinder::default() };
+    let finder = PuzzleFinder { nodes: FINDER_NODES, ..PuzzleFinder::default() };
     finder.find(&mut Engine::new(), game, given, [true; 2], &|| false)
 }
 
@@ -65,7 +66,7 @@ fn a_win_that_ends_at_a_forbidden_point_is_a_foul() {
     let stones = stones("f8 g8 h6 h7 m13 b2 c2 d2 c14 d14 e14", Color::Black)
         .chain(stones("j10 k11 l12", Color::White));
     let position = Game::from_stones(Rule::Renju, Size::default(), stones, Color::White).unwrap();
-    let finder = PuzzleFinder { nodes: 400_000, lengths: 2..=2, missed_only: false };
+    let finder = PuzzleFinder { nodes: FINDER_NODES, lengths: 2..=2, missed_only: false };
     let puzzle = finder.find(&mut Engine::new(), &position, 0, [true; 2], &|| false).remove(0);
     let answer = puzzle.answer.unwrap();
     assert_eq!((answer.kind, answer.moves), (PuzzleKind::Foul, vec![point("i9")]));
@@ -99,19 +100,21 @@ fn the_puzzles_of_weak_games_agree_with_a_solve_of_each_move() {
             let puzzle = read(&sgf(&puzzle));
             let (position, answer) = (&puzzle.position, puzzle.answer.as_ref().unwrap());
             answer.task.verify(position).unwrap();
-            let options = SolveOptions::new().nodes(10_000);
             let rejected = |own: &Point| {
                 position.is_legal(*own) && !answer.moves.contains(own) && !answer.undecided.contains(own)
             };
             for other in position.board().empty_points().filter(rejected) {
                 let mut after = position.clone();
                 after.play(other).unwrap();
-                let verdict = Engine::new().solve(&after, &options).unwrap().verdict;
-                assert!(
-                    verdict == Verdict::Win || verdict == Verdict::Unknown,
-                    "{other} in {}",
-                    sgf(&puzzle)
-                );
+                let verdict =
+                    |nodes| Engine::new().solve(&after, &SolveOptions::new().nodes(nodes)).unwrap().verdict;
+                let fails = match verdict(10_000) {
+                    Verdict::Win | Verdict::Unknown => true,
+                    // No series of threats wins, so the finder's nodes must show a quiet win.
+                    Verdict::NoWin => verdict(FINDER_NODES) == Verdict::Win,
+                    Verdict::Loss => false,
+                };
+                assert!(fails, "{other} in {}", sgf(&puzzle));
             }
             let Task::Defence(proof) = &answer.task else {
                 wins += 1;

@@ -8,6 +8,8 @@ use fivefold_rules::{Game, Move, Outcome, Point};
 
 /// Two win rates this close tell the same story.
 const NOISE: f32 = 0.05;
+/// Two scores this close always do.
+const NOISE_IN_SCORE: i32 = 40;
 /// A move that falls this far short of what was expected of it calls for another try.
 const DISAPPOINTMENT: f32 = 0.15;
 /// Once a move holds, no more than this many are tried.
@@ -53,14 +55,15 @@ impl<'a> Rater<'a> {
             proposal = self.solve(game, first.nodes)?.unwrap_or(proposal);
         }
         let played = played.and_then(Move::point);
-        if let Some(rating) = &best
+        // Handing on the later estimate as it is would give a run of good moves all the same score.
+        if let Some(rating) = &mut best
             && played == Some(proposal.moves[0])
-            && !rating.score.is_proven()
-            && !proposal.score.is_proven()
-            && shortfall(rating, &proposal).abs() < NOISE
+            && let (Score::Estimate(later), Score::Estimate(own)) = (rating.score, proposal.score)
         {
-            // Handing on the later estimate would give a run of good moves all the same score.
-            return Some(proposal);
+            if shortfall(rating, &proposal).abs() < NOISE {
+                return Some(proposal);
+            }
+            rating.score = Score::Estimate(own.clamp(later - NOISE_IN_SCORE, later + NOISE_IN_SCORE));
         }
         // A proven loss holds for the move played too, unless that was a pass.
         best.take_if(|rating| played.is_some() && proposal.score.is_loss() && !rating.score.is_proven());
