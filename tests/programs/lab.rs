@@ -155,6 +155,23 @@ fn the_learning_loop_covers_every_rule_and_resumes_after_a_kill() {
     assert!(read("best/renju.net") == read(&format!("nets/renju-000{best}.net")));
 }
 
+#[test]
+fn the_learning_loop_trains_for_its_epochs_at_its_rate() {
+    let folder = TempDir::new().unwrap();
+    let candidate = |name: &str, training: &str| {
+        let root = path(&folder, name);
+        let small = "--rule standard --generations 1 --games 1 --nodes 30 --gate-games 2 --gate-nodes 30";
+        tool(&["learn", &root, small, training]);
+        let bytes = fs::read(format!("{root}/nets/standard-0001.checkpoint")).unwrap();
+        let checkpoint = fivefold_lab::train::Checkpoint::from_bytes(&bytes).unwrap();
+        (checkpoint.epochs.len(), checkpoint.learner.network().to_bytes())
+    };
+    let (slow, fast) = (candidate("slow", "--epochs 2"), candidate("fast", "--epochs 2 --rate 0.1"));
+    assert_eq!((slow.0, fast.0), (2, 2));
+    assert!(slow.1 != fast.1);
+    assert_refused(&["learn", &path(&folder, "still"), "--rate 0"], "the rate must be above 0");
+}
+
 #[cfg(unix)]
 #[test]
 fn networks_are_scored_against_an_opponent_that_plays_the_rule() {

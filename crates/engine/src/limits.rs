@@ -67,7 +67,7 @@ impl Limits {
     }
 
     /// Only the move is wanted, so a forced one comes at once. [`Analysis::is_cut_short`](crate::Analysis::is_cut_short)
-    /// then warns that its score is a guess.
+    /// then warns that its score was not searched for.
     pub fn for_play(self) -> Self {
         Self { is_for_play: true, ..self }
     }

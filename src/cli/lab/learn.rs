@@ -27,6 +27,12 @@ pub struct Args {
     /// Train on the games of this many generations
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
+    /// Passes over those games; more than one pays only from several million positions
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: u16,
+    /// The learning rate at the start; on few positions a higher one fits their noise
+    #[arg(long, default_value_t = 0.001)]
+    rate: f32,
     /// Games in each match that tests a candidate
     #[arg(long, default_value_t = 1000, value_parser = count())]
     gate_games: u64,
@@ -45,6 +51,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
+        super::check_rate(self.rate)?;
         let own_program =
             env::current_exe()?.with_file_name(format!("pbrain-fivefold{}", env::consts::EXE_SUFFIX));
         let opponent =
@@ -57,6 +64,8 @@ impl Args {
             games: self.games,
             nodes: self.nodes,
             window: self.window,
+            epochs: self.epochs.into(),
+            rate: self.rate,
             gate_pairs: self.gate_games.div_ceil(2),
             gate_nodes: self.gate_nodes,
             seed: self.run.seed,

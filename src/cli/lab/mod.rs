@@ -83,3 +83,8 @@ impl PlayOptions {
 fn warn(warning: &str) {
     fivefold_program::print_message(&format!("warning: {warning}"));
 }
+
+fn check_rate(rate: f32) -> anyhow::Result<()> {
+    anyhow::ensure!(rate > 0.0 && rate <= 1.0, "the rate must be above 0 and at most 1");
+    Ok(())
+}

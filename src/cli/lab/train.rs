@@ -57,7 +57,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        ensure!(self.rate > 0.0 && self.rate <= 1.0, "the rate must be above 0 and at most 1");
+        super::check_rate(self.rate)?;
         ensure!((0.0..=self.rate).contains(&self.final_rate), "the final rate must be from 0 to the rate");
         let mut outputs = Outputs::new(self.games.iter().chain(&self.from).chain(&self.patterns));
         let output = outputs.check(&self.output, Kind::Network)?;

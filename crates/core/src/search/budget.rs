@@ -24,7 +24,7 @@ pub struct Budget {
     pub depth: u32,
     /// Only a proof is wanted: look for no quicker one.
     pub until_proven: bool,
-    /// Only a move is wanted, so a forced one is played at once. Its score is then a mere guess.
+    /// Only a move is wanted, so a forced one is played at once. Its score is then an earlier search's, or a guess.
     pub saves_time: bool,
 }
 

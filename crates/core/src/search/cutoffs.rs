@@ -1,7 +1,7 @@
 //! The ways to answer for a node without searching its moves: from the table, or from its evaluation.
 
 use super::pruning::{Node, NodeKind, futility_margin};
-use super::score::{is_loss, is_proven, is_win};
+use super::score::{is_proven, is_win};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::{Depth, PLY};
@@ -15,10 +15,9 @@ const DEPTH_TOLERANCE: Depth = PLY / 2;
 /// Whether a table entry answers a null-window search. A proof holds at any depth.
 pub(super) fn settles(entry: &Entry, beta: i32, depth: Depth) -> bool {
     let fails_high = entry.score >= beta;
-    let is_proof = if fails_high { is_win(entry.score) } else { is_loss(entry.score) };
     // A leaf never stands for a search.
     let enough = (depth - DEPTH_TOLERANCE).max(depth.min(1));
-    entry.bounds(fails_high) && (entry.depth >= enough || is_proof)
+    (entry.bounds(fails_high) && entry.depth >= enough) || entry.proves(fails_high)
 }
 
 /// The evaluation, unless the table knows better.

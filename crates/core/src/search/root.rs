@@ -109,8 +109,7 @@ impl<R: RuleKind> Root<'_, R> {
         let [only] = &self.moves[..] else { return None };
         let key = self.searcher.position.key_after(only.candidate.cell);
         let entry = self.searcher.shared.table.probe(key, 1)?;
-        let is_proof = is_proven(entry.score) && entry.bounds(is_win(entry.score));
-        (entry.bound == Bound::Exact || is_proof).then_some(-entry.score)
+        (entry.bound == Bound::Exact || entry.proves(entry.score > 0)).then_some(-entry.score)
     }
 
     /// Puts first a move that may hold. Its score as the best is old, or was never searched, so it gets its latest.

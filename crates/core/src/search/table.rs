@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::hash_slots::HashSlots;
-use super::score::{is_proven, seen_from};
+use super::score::{is_loss, is_proven, is_win, seen_from};
 use super::shortlists::Shortlists;
 use super::{Depth, PLY};
 use crate::eval::{StaticEval, Uncertainty};
@@ -40,6 +40,11 @@ impl Entry {
     /// Whether the true score is known to be at least, or at most, `score`, as `is_lower` asks.
     pub fn bounds(&self, is_lower: bool) -> bool {
         self.bound == Bound::Exact || self.bound == if is_lower { Bound::Lower } else { Bound::Upper }
+    }
+
+    /// Whether it proves a win or a loss, as `wins` asks.
+    pub fn proves(&self, wins: bool) -> bool {
+        self.bounds(wins) && if wins { is_win(self.score) } else { is_loss(self.score) }
     }
 
     /// The evaluation, unless a search has corrected it.

@@ -3,13 +3,14 @@
 
 use crate::observer::SharedObserver;
 use crate::{Analysis, AnalysisOptions, Engine, Limits, Observer, Verdict};
+use fivefold_core::eval::VALUE_UNIT;
 use fivefold_core::search::{Score, Variation};
 use fivefold_rules::{Game, Move, Outcome, Point};
 
 /// Two win rates this close tell the same story.
 const NOISE: f32 = 0.05;
-/// Two scores this close always do.
-const NOISE_IN_SCORE: i32 = 40;
+/// Two scores this close always do: at its steepest, the win rate rises by a quarter for each unit.
+const NOISE_IN_SCORE: i32 = (4.0 * NOISE * VALUE_UNIT as f32) as i32;
 /// A move that falls this far short of what was expected of it calls for another try.
 const DISAPPOINTMENT: f32 = 0.15;
 /// Once a move holds, no more than this many are tried.

@@ -28,8 +28,6 @@ pub use progress::Row;
 
 /// On each board, however small its share of a generation.
 const LEAST_GAMES: u64 = 20;
-/// A generation has far fewer labels than its start has learned from. A higher rate, or a second epoch, fits their noise.
-const RATE: f32 = 0.001;
 
 pub struct Plan {
     /// Learn only the networks that serve these; all, if there are none.
@@ -41,6 +39,9 @@ pub struct Plan {
     pub nodes: u64,
     /// The number of generations whose games a candidate learns from.
     pub window: u32,
+    pub epochs: usize,
+    /// The learning rate at the start of a candidate's training.
+    pub rate: f32,
     pub gate_pairs: u64,
     pub gate_nodes: u64,
     pub opponent: Option<Opponent>,
@@ -182,8 +183,8 @@ impl Run<'_> {
             }
         };
         let plan = train::Plan {
-            epochs: 1,
-            rate: RATE,
+            epochs: self.plan.epochs,
+            rate: self.plan.rate,
             final_rate: 0.0,
             batch: train::BATCH.into(),
             seed,
