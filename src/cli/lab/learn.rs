@@ -27,7 +27,7 @@ pub struct Args {
     /// Train on the games of this many generations
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
-    /// Passes over those games; more than one pays only from several million positions
+    /// Passes over those games
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
     /// The learning rate at the start; on few positions a higher one fits their noise

@@ -65,8 +65,9 @@ impl<R: RuleKind> Root<'_, R> {
         let mut stable_for = 0;
         let mut proven_for = 0;
         let mut average = first.score;
-        let stored_score = self.stored_score_of_only_move();
-        for depth in 1..=self.searcher.shared.budget.depth {
+        let budget = self.searcher.shared.budget;
+        let stored_score = if budget.saves_time { self.stored_score_of_only_move() } else { None };
+        for depth in 1..=budget.depth {
             let previous = self.moves[0].candidate.cell;
             if !self.iterate(depth) {
                 break;
@@ -80,7 +81,6 @@ impl<R: RuleKind> Root<'_, R> {
             average = i32::midpoint(average, best.score);
             let is_settled =
                 lines.iter().all(|line| line.score.abs() >= win_at(4)) || proven_for > ITERATIONS_AFTER_PROOF;
-            let budget = self.searcher.shared.budget;
             let is_answered = is_settled || (budget.until_proven && proven_for > 0);
             let is_forced = budget.saves_time && self.is_forced();
             self.is_cut_short = is_forced && proven_for == 0;
