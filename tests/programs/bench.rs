@@ -5,5 +5,5 @@ use crate::common::{assert_matches, tool};
 #[test]
 fn the_signature_is_pinned() {
     let output = tool(&["bench"]);
-    assert_matches("nodes 282749\nnodes/s …\nsignature 85be74e9\n", &output);
+    assert_matches("nodes 282749\nnodes/s …\nsignature d7e618a6\n", &output);
 }

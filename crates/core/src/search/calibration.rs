@@ -10,8 +10,9 @@ use fivefold_rules::Rule;
 pub fn reported_percent(rule: Rule) -> i32 {
     match rule {
         Rule::Freestyle => 78,
-        Rule::Standard => 77,
-        Rule::Renju | Rule::Caro6 | Rule::Caro => 81,
+        Rule::Standard => 69,
+        Rule::Renju => 72,
+        Rule::Caro6 | Rule::Caro => 66,
     }
 }
 
